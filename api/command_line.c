@@ -1,6 +1,6 @@
 #include "api/command_line.h"
 
-#include "streams/span.h"
+#include "pcpn/base/span.h"
 
 #include <inttypes.h>
 

@@ -116,6 +116,8 @@ bool document_read(Session *session, const Request *request, const Source *sourc
         document->model = reader->read_model(session->arena, source, session->diagnostics);
     else if (source)
         document->net = reader->read_net(session->arena, source, session->diagnostics);
+    if (document->model)
+        document->model->default_zone = request->reading.zone;
     return document->model || document->net;
 }
 

@@ -1,8 +1,8 @@
 #include "api/run_report.h"
 
 #include "api/command_line.h"
+#include "pcpn/base/calendar.h"
 #include "pcpn/base/file.h"
-#include "streams/calendar.h"
 
 static Incidents *read_incidents(Session *session, const Request *request)
 {

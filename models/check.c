@@ -326,7 +326,10 @@ bool model_check(Model *model, Diagnostics *diagnostics)
 {
     size_t errors = diagnostics->errors;
     Checker checker = {model, diagnostics, .scratch = arena_child(model->arena)};
-    if (!expand_templates(&checker)) {
+    const StatedZone *stated = &model->stated_zone;
+    model->zone = zone_load(model->arena, stated->name ? stated->name : model->default_zone,
+                            stated->at, diagnostics);
+    if (!model->zone || !expand_templates(&checker)) {
         arena_free(checker.scratch);
         return false;
     }

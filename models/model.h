@@ -11,6 +11,7 @@
 #include "models/pattern.h"
 #include "models/scenario.h"
 #include "models/template.h"
+#include "pcpn/base/zone.h"
 
 typedef struct Parameter {
     const char *name;
@@ -19,6 +20,13 @@ typedef struct Parameter {
     bool has_stated_type;
     Comments comments;
 } Parameter;
+
+/* The `zone` line. */
+typedef struct StatedZone {
+    const char *name; /* NULL if the model has no such line */
+    Location at;
+    Comments comments;
+} StatedZone;
 
 typedef enum DefinitionKind {
     DEFINITION_EVENT,
@@ -50,6 +58,9 @@ typedef struct Model {
     VEC(Example) examples;
     VEC(DefinitionKind) order; /* how the author interleaved the lists */
     Comments closing;          /* after the last definition */
+    StatedZone stated_zone;
+    const char *default_zone; /* for a model that states none, as from --zone; NULL for UTC */
+    const Zone *zone; /* of its calendar, and of the times that people see; set by checking */
     bool is_from_epl;
     bool is_from_tesla; /* a double is then a number whose kind the rules do not tell */
 } Model;

@@ -3,8 +3,8 @@
 #ifndef STREAMS_DAY_MEMO_H
 #define STREAMS_DAY_MEMO_H
 
+#include "pcpn/base/zone.h"
 #include "streams/stamp.h"
-#include "streams/zone.h"
 
 typedef struct MemoText {
     char bytes[40]; /* a longer text is not remembered */

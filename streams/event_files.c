@@ -1,6 +1,6 @@
 #include "streams/event_files.h"
 
-#include "streams/calendar.h"
+#include "pcpn/base/calendar.h"
 #include "streams/sorter.h"
 
 #include <sys/stat.h>

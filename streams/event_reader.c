@@ -115,7 +115,7 @@ EventReader *event_reader_open(Arena *arena, const char *path, const EventTypes 
     check_choice(reading, "--decimal", options->decimal, "point", "comma");
     for (size_t i = 0; i < options->columns.count; i++)
         check_column(reading, i);
-    reading->zone = zone_load(arena, options->zone, diagnostics);
+    reading->zone = zone_load(arena, options->zone, NOWHERE, diagnostics);
     reading->input = input_open(arena, path, &reading->options, diagnostics);
     reader->held.arena = options->skips_bad_rows ? arena_child(arena) : NULL;
     reader->format = path ? format_by_extension(path) : FORMAT_UNKNOWN;
@@ -293,7 +293,7 @@ static bool place_in_zone(const char *option, const char *text, const char *name
                           Diagnostics *diagnostics)
 {
     Arena *arena = arena_child(diagnostics->arena);
-    const Zone *zone = zone_load(arena, name, diagnostics);
+    const Zone *zone = zone_load(arena, name, NOWHERE, diagnostics);
     int64_t instants[2];
     bool exists = zone && zone_instants(zone, *time, instants) > 0;
     if (exists)

@@ -6,8 +6,8 @@
 #ifndef STREAMS_INPUT_H
 #define STREAMS_INPUT_H
 
+#include "pcpn/base/span.h"
 #include "streams/event_reader.h"
-#include "streams/span.h"
 
 enum {
     INPUT_PADDING = 8,               /* so many bytes may be looked at beyond the end of a line */

@@ -3,9 +3,9 @@
 #ifndef STREAMS_NUMBER_H
 #define STREAMS_NUMBER_H
 
+#include "pcpn/base/span.h"
 #include "pcpn/base/text.h"
 #include "streams/octet.h"
-#include "streams/span.h"
 
 #include <stdint.h>
 

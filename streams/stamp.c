@@ -1,5 +1,7 @@
 #include "streams/stamp.h"
 
+#include "pcpn/base/zone.h"
+
 #include "pcpn/base/arena.h"
 
 /* As in POSIX: 69 is 1969, and 68 is 2068. */
@@ -126,23 +128,6 @@ static bool take_date_from_number(Cursor *cursor, Stamp *stamp)
 
 /* Times of day */
 
-static bool take_offset(Cursor *cursor, int64_t *offset)
-{
-    Span word = take_word(cursor);
-    if (word.length > 0 && !span_is_among(word, WORDS("z", "utc", "gmt")))
-        return false;
-    *offset = 0;
-    int sign = take(cursor, '-') ? -1 : take(cursor, '+'), hours, minutes;
-    if (sign == 0)
-        return word.length > 0;
-    if (!take_number(cursor, 2, &hours))
-        return false;
-    bool has_colon = take(cursor, ':');
-    int digits = take_number(cursor, 2, &minutes);
-    *offset = sign * ((int64_t)hours * HOUR + (int64_t)minutes * MINUTE);
-    return (digits == 2 || (digits == 0 && !has_colon)) && hours <= 18 && minutes < 60;
-}
-
 static int take_milliseconds(Cursor *cursor)
 {
     int sum = 0;
@@ -195,7 +180,7 @@ static bool take_clock(Cursor *cursor, bool may_be_basic, Stamp *stamp)
     if (cursor->next == cursor->end)
         return true;
     stamp->has_offset = true;
-    return stamp_parse_offset(span_between(cursor->next, cursor->end), &stamp->offset);
+    return zone_parse_offset(span_between(cursor->next, cursor->end), &stamp->offset);
 }
 
 bool stamp_parse(Span text, Stamp *stamp)
@@ -218,12 +203,6 @@ bool stamp_parse(Span text, Stamp *stamp)
 bool stamp_parse_clock(Span text, Stamp *stamp)
 {
     return take_clock(&(Cursor){text.bytes, span_end(text)}, false, stamp);
-}
-
-bool stamp_parse_offset(Span text, int64_t *offset)
-{
-    Cursor cursor = {text.bytes, span_end(text)};
-    return take_offset(&cursor, offset) && cursor.next == cursor.end;
 }
 
 int64_t time_unit(Span name)

@@ -3,8 +3,8 @@
 #ifndef STREAMS_STAMP_H
 #define STREAMS_STAMP_H
 
-#include "streams/calendar.h"
-#include "streams/span.h"
+#include "pcpn/base/calendar.h"
+#include "pcpn/base/span.h"
 
 typedef struct Stamp {
     Date date;          /* it may not exist */
@@ -21,9 +21,6 @@ bool stamp_parse(Span text, Stamp *stamp);
 
 /* A time of day, and perhaps an offset, added to the stamp. The hours may go beyond a day. */
 bool stamp_parse_clock(Span text, Stamp *stamp);
-
-/* Z, UTC, +02, -03:30, GMT+0200 and so on. */
-bool stamp_parse_offset(Span text, int64_t *offset);
 
 /* The milliseconds in a unit such as "min" or "hours"; 0 if it is none. */
 int64_t time_unit(Span name);

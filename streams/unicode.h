@@ -2,8 +2,8 @@
 #ifndef STREAMS_UNICODE_H
 #define STREAMS_UNICODE_H
 
+#include "pcpn/base/span.h"
 #include "pcpn/base/text.h"
-#include "streams/span.h"
 
 #include <stdint.h>
 

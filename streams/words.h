@@ -2,9 +2,9 @@
 #ifndef STREAMS_WORDS_H
 #define STREAMS_WORDS_H
 
+#include "pcpn/base/calendar.h"
 #include "pcpn/base/text.h"
 #include "pcpn/net/event.h"
-#include "streams/calendar.h"
 
 /* An earlier time is shown as the time since a start, and not as a date in 1970. */
 #define FIRST_DATED_TIME (INT64_C(365) * DAY)

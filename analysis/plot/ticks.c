@@ -2,8 +2,8 @@
  * calendar. A tick is a whole multiple of the step, so rounding errors do not add up. */
 #include "analysis/plot/ticks.h"
 
+#include "pcpn/base/calendar.h"
 #include "pcpn/base/text.h"
-#include "streams/calendar.h"
 
 #include <math.h>
 

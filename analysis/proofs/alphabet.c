@@ -1,7 +1,7 @@
 #include "analysis/proofs/alphabet.h"
 
 #include "models/landmarks.h"
-#include "streams/calendar.h"
+#include "pcpn/base/calendar.h"
 #include "translate/to_net.h"
 
 #include <math.h>

@@ -1,7 +1,7 @@
 #include "api/library/engine.h"
 
 #include "pcpn/base/file.h"
-#include "streams/span.h"
+#include "pcpn/base/span.h"
 
 #include <jansson.h>
 #include <math.h>

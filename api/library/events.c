@@ -1,6 +1,6 @@
 #include "api/library/engine.h"
 
-#include "streams/calendar.h"
+#include "pcpn/base/calendar.h"
 #include "streams/unicode.h"
 
 static bool take_value(const pcpn_field *given, FieldType type, FieldValue *value)

@@ -1,7 +1,7 @@
 #include "streams/live/blanks.h"
 
+#include "pcpn/base/span.h"
 #include "streams/json.h"
-#include "streams/span.h"
 
 #include <math.h>
 

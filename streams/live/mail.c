@@ -1,6 +1,6 @@
 #include "streams/live/mail.h"
 
-#include "streams/span.h"
+#include "pcpn/base/span.h"
 
 #include <stdint.h>
 #include <time.h>

@@ -3,8 +3,8 @@
 #ifndef STREAMS_LIVE_MESSAGES_H
 #define STREAMS_LIVE_MESSAGES_H
 
+#include "pcpn/base/span.h"
 #include "streams/event_reader.h"
-#include "streams/span.h"
 
 typedef struct Message {
     const char *origin; /* a topic, or the name of a pipe */

@@ -1,7 +1,7 @@
 #include "streams/live/secrets.h"
 
 #include "pcpn/base/file.h"
-#include "streams/span.h"
+#include "pcpn/base/span.h"
 
 #include <stdlib.h>
 #include <sys/stat.h>

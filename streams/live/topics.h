@@ -4,8 +4,8 @@
 #define STREAMS_LIVE_TOPICS_H
 
 #include "pcpn/base/diagnostics.h"
+#include "pcpn/base/span.h"
 #include "pcpn/net/event.h"
-#include "streams/span.h"
 
 typedef struct NamedLevel {
     size_t position;

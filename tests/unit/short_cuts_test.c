@@ -2,9 +2,9 @@
  * that are like it, and again after one that is not. */
 #include "tests/unit/harness.h"
 
+#include "pcpn/base/span.h"
 #include "streams/event_reader.h"
 #include "streams/event_writer.h"
-#include "streams/span.h"
 
 #include <unistd.h>
 

@@ -1,8 +1,8 @@
 #include "tests/unit/harness.h"
 
+#include "pcpn/base/zone.h"
 #include "streams/event_reader.h"
 #include "streams/stamp.h"
-#include "streams/zone.h"
 
 #include <stdlib.h>
 #include <time.h>
@@ -78,7 +78,7 @@ static void zones_and_dates_agree_with_the_c_library(void)
     uint64_t seed = 3;
     int wrong = 0;
     for (size_t i = 0; i < COUNT_OF(names); i++) {
-        const Zone *zone = zone_load(arena, names[i], diagnostics);
+        const Zone *zone = zone_load(arena, names[i], NOWHERE, diagnostics);
         CU_ASSERT_PTR_NOT_NULL_FATAL(zone);
         setenv("TZ", names[i], 1);
         tzset();

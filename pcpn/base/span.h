@@ -1,6 +1,6 @@
 /* A piece of a line, and the ASCII tests that readers need, whatever the locale. */
-#ifndef STREAMS_SPAN_H
-#define STREAMS_SPAN_H
+#ifndef PCPN_BASE_SPAN_H
+#define PCPN_BASE_SPAN_H
 
 #include <stdbool.h>
 #include <string.h>

@@ -1,9 +1,9 @@
 /* A zone is a list of changes of offset. Its file lists the past ones and ends with a yearly rule,
  * in the notation of POSIX's TZ, for all later ones. */
-#include "streams/zone.h"
+#include "pcpn/base/zone.h"
 
+#include "pcpn/base/calendar.h"
 #include "pcpn/base/file.h"
-#include "streams/stamp.h"
 
 #include <stdlib.h>
 
@@ -19,6 +19,7 @@ typedef struct YearlyChange {
 } YearlyChange;
 
 struct Zone {
+    const char *name;
     int64_t first_offset;
     VEC(Change) changes;
     bool has_rule;
@@ -139,18 +140,71 @@ static bool parse_file(Arena *arena, Span file, Zone *zone)
     return parse_rule(footer + 1, zone);
 }
 
-const Zone *zone_load(Arena *arena, const char *name, Diagnostics *diagnostics)
+/* Offsets, as in "+02:00" or "UTC-5" */
+
+static int take_two_digits(Span *text, int *value)
+{
+    int digits = 0;
+    for (*value = 0; digits < 2 && text->length > 0 && is_digit(*text->bytes); digits++) {
+        *value = *value * 10 + (*text->bytes++ - '0');
+        text->length--;
+    }
+    return digits;
+}
+
+static bool take_byte(Span *text, char c)
+{
+    if (text->length == 0 || *text->bytes != c)
+        return false;
+    *text = (Span){text->bytes + 1, text->length - 1};
+    return true;
+}
+
+bool zone_parse_offset(Span text, int64_t *offset)
+{
+    Span word = {text.bytes, 0};
+    while (word.length < text.length && is_letter(text.bytes[word.length]))
+        word.length++;
+    if (word.length > 0 && !span_is_among(word, WORDS("z", "utc", "gmt")))
+        return false;
+    text = span_between(span_end(word), span_end(text));
+    *offset = 0;
+    int sign = take_byte(&text, '-') ? -1 : take_byte(&text, '+'), hours, minutes;
+    if (sign == 0)
+        return word.length > 0 && text.length == 0;
+    if (!take_two_digits(&text, &hours))
+        return false;
+    bool has_colon = take_byte(&text, ':');
+    int digits = take_two_digits(&text, &minutes);
+    *offset = sign * ((int64_t)hours * HOUR + (int64_t)minutes * MINUTE);
+    return (digits == 2 || (digits == 0 && !has_colon)) && hours <= 18 && minutes < 60 &&
+           text.length == 0;
+}
+
+static const char *name_of_offset(Arena *arena, int64_t offset)
+{
+    int minutes = (int)(llabs(offset) / MINUTE);
+    return offset == 0 ? "UTC"
+                       : string_printf(arena, "UTC%c%02d:%02d", offset < 0 ? '-' : '+',
+                                       minutes / 60, minutes % 60);
+}
+
+const Zone *zone_load(Arena *arena, const char *name, Location at, Diagnostics *diagnostics)
 {
     Zone *zone = NEW(arena, Zone);
-    if (!name || stamp_parse_offset(span_of(name), &zone->first_offset))
+    if (!name || zone_parse_offset(span_of(name), &zone->first_offset)) {
+        zone->name = name_of_offset(arena, zone->first_offset);
         return zone;
+    }
+    zone->name = string_copy(arena, name, strlen(name));
     const char *folder = getenv("TZDIR");
     const char *path = string_printf(arena, "%s/%s", folder ? folder : "/usr/share/zoneinfo", name);
     Diagnostics unheard = {.arena = arena};
     const Source *file = strchr(name, '.') ? NULL : file_read(arena, path, &unheard);
     if (file && parse_file(arena, (Span){file->text, file->length}, zone))
         return zone;
-    report_error(diagnostics, NOWHERE, "--zone: there is no time zone '%s'", name);
+    report_error(diagnostics, at, "%sthere is no time zone '%s'",
+                 at.source ? "" : "--zone: ", name);
     report_hint(diagnostics, "give an offset such as +02:00, or a name from the package tzdata "
                              "such as Europe/Madrid");
     return NULL;
@@ -178,7 +232,17 @@ static int64_t offset_by_rule(const YearlyChange rule[2], int64_t time)
     return rule[is_saving ? 0 : 1].offset;
 }
 
-static int64_t offset_at(const Zone *zone, int64_t time)
+const char *zone_name(const Zone *zone)
+{
+    return zone->name;
+}
+
+bool zone_is_utc(const Zone *zone)
+{
+    return zone->first_offset == 0 && zone->changes.count == 0 && !zone->has_rule;
+}
+
+int64_t zone_offset(const Zone *zone, int64_t time)
 {
     size_t past = 0, future = zone->changes.count;
     while (past < future) {
@@ -196,11 +260,11 @@ static int64_t offset_at(const Zone *zone, int64_t time)
 /* No zone changes twice within two days, so only two offsets can apply. */
 int zone_instants(const Zone *zone, int64_t local, int64_t instants[2])
 {
-    int64_t before = offset_at(zone, local - DAY), after = offset_at(zone, local + DAY);
+    int64_t before = zone_offset(zone, local - DAY), after = zone_offset(zone, local + DAY);
     int count = 0;
-    if (before == after || offset_at(zone, local - before) == before)
+    if (before == after || zone_offset(zone, local - before) == before)
         instants[count++] = local - before;
-    if (before != after && offset_at(zone, local - after) == after)
+    if (before != after && zone_offset(zone, local - after) == after)
         instants[count++] = local - after;
     return count;
 }

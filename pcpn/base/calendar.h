@@ -1,6 +1,6 @@
 /* The Gregorian calendar, with days counted from 1 January 1970. */
-#ifndef STREAMS_CALENDAR_H
-#define STREAMS_CALENDAR_H
+#ifndef PCPN_BASE_CALENDAR_H
+#define PCPN_BASE_CALENDAR_H
 
 #include <stdbool.h>
 #include <stdint.h>

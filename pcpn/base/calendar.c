@@ -1,4 +1,4 @@
-#include "streams/calendar.h"
+#include "pcpn/base/calendar.h"
 
 enum { DAYS_BEFORE_1970 = 719162, DAYS_IN_400_YEARS = 146097 };
 

@@ -1,0 +1,29 @@
+/* Time zones from the system's tz database (RFC 8536). The C library offers them only through the
+ * environment, which belongs to the whole process, so the files are read here. */
+#ifndef PCPN_BASE_ZONE_H
+#define PCPN_BASE_ZONE_H
+
+#include "pcpn/base/diagnostics.h"
+#include "pcpn/base/span.h"
+
+typedef struct Zone Zone;
+
+/* A name such as Europe/Madrid, an offset such as +02:00, or NULL for UTC. Returns NULL after
+ * reporting why, at `at` if the name stands in a file. */
+const Zone *zone_load(Arena *arena, const char *name, Location at, Diagnostics *diagnostics);
+
+/* Reads all of a text such as Z, +02:00 or UTC-5, as milliseconds ahead of UTC. */
+bool zone_parse_offset(Span text, int64_t *offset);
+
+/* As in "Europe/Madrid", "UTC+02:00" or "UTC". zone_load takes it back. */
+const char *zone_name(const Zone *zone);
+bool zone_is_utc(const Zone *zone);
+
+/* How many milliseconds the zone's clocks are ahead of UTC at that time. */
+int64_t zone_offset(const Zone *zone, int64_t time);
+
+/* Finds when the zone's clocks show `local`, earliest first, and returns how often they do: never
+ * in the hour skipped in spring, twice in the hour repeated in autumn. All in milliseconds. */
+int zone_instants(const Zone *zone, int64_t local, int64_t instants[2]);
+
+#endif
