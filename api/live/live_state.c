@@ -300,20 +300,23 @@ static bool restore(LiveState *state, const Journal *journal, const Frames *fram
     Session *session = state->session;
     size_t heading = session->out.length;
     ByteReader in = frames->items[0];
-    if (bytes_take_word(&in) != state->fingerprint) {
-        report_error(session->diagnostics, NOWHERE,
-                     "the state is of a run with other patterns, parameters, actions or clock");
-        report_hint(session->diagnostics, "name another file, and the windows start empty");
-        return false;
-    }
+    bool is_verified = bytes_take_word(&in) == state->fingerprint;
     bool is_well = read_snapshot(state, &in);
     for (size_t i = 1; is_well && bytes_are_spent(&in) && i < frames->count; i++) {
         in = frames->items[i];
         is_well = replay(state, &in, heading);
     }
     forget_records(state);
-    if (is_well && !bytes_are_spent(&in))
+    if (is_well && !bytes_are_spent(&in) && is_verified) {
         journal_report_damage(journal);
+    } else if (is_well && !bytes_are_spent(&in)) {
+        report_error(session->diagnostics, NOWHERE,
+                     "the state is of a run with other patterns, parameters, actions or clock");
+        report_hint(session->diagnostics, "name another file, and the windows start empty");
+    } else if (is_well && !is_verified) {
+        report_warning(session->diagnostics, NOWHERE,
+                       "the state fits this model, but the model could not be verified");
+    }
     return is_well && bytes_are_spent(&in);
 }
 
