@@ -1,0 +1,23 @@
+/* Digests of what a checked model means, by which saved files know their model again.
+ *
+ * A digest goes by what decides the results: types, windows, conditions, and the values that the
+ * parameters have. It ignores comments, layout, the names of aliases and parameters, the unit in
+ * which a time is given, actions, examples, and whatever nothing uses. It is the same in every
+ * release, however that translates the model. */
+#ifndef MODELS_MEANING_H
+#define MODELS_MEANING_H
+
+#include "models/model.h"
+
+/* The arena is only for scratch. */
+
+/* Of one pattern, with the types that it reads and emits, but without its own name. */
+uint64_t meaning_of_pattern(Arena *arena, const Model *model, const Pattern *pattern);
+
+/* Of all that a run of the scenario depends on: the patterns, the monitors, the network and the
+ * policy, which is the scenario's checked copy or NULL. The contents of the scenario's file are not
+ * in it, nor is the file's name. Without a scenario, it is that of the patterns alone. */
+uint64_t meaning_of_model(Arena *arena, const Model *model, const Scenario *scenario,
+                          const Policy *policy);
+
+#endif
