@@ -266,69 +266,11 @@ const struct Cells *event_reader_cells(const EventReader *reader)
     return reader->table_rows ? table_rows_cells(reader->table_rows) : NULL;
 }
 
-/* Times in options */
-
-/* Such as 300000, 300min, 1.5 hours or 1h30min. */
-static bool parse_duration(Span text, int64_t *time)
-{
-    Number number;
-    if (number_parse(text, '.', &number))
-        return number.is_integer && scale_to_milliseconds(number, 1, time);
-    const char *next = text.bytes, *end = span_end(text);
-    for (*time = 0; next < end && *time < TIME_LIMIT;) {
-        Span amount = {next, strspn(next, " .0123456789")};
-        for (next = span_end(amount); is_letter(*next);)
-            next++;
-        int64_t part, unit = time_unit(span_between(span_end(amount), next));
-        if (!unit || !number_parse(span_trim(amount), '.', &number) ||
-            !scale_to_milliseconds(number, unit, &part))
-            return false;
-        *time += part;
-    }
-    return text.length > 0 && *time < TIME_LIMIT;
-}
-
-/* Of a time that the clocks showed twice, the earlier is meant. */
-static bool place_in_zone(const char *option, const char *text, const char *name, int64_t *time,
-                          Diagnostics *diagnostics)
-{
-    Arena *arena = arena_child(diagnostics->arena);
-    const Zone *zone = zone_load(arena, name, NOWHERE, diagnostics);
-    int64_t instants[2];
-    bool exists = zone && zone_instants(zone, *time, instants) > 0;
-    if (exists)
-        *time = instants[0];
-    else if (zone)
-        report_error(diagnostics, NOWHERE, "%s: clocks in %s skipped '%s'", option, name, text);
-    arena_free(arena);
-    return exists;
-}
-
 bool event_time_parse(const char *option, const char *text, const char *zone, int64_t *time,
                       Diagnostics *diagnostics)
 {
-    Span trimmed = span_trim(span_of(text));
-    Stamp stamp;
-    if (parse_duration(trimmed, time))
-        return true;
-    if (stamp_parse(trimmed, &stamp) && !stamp.is_order_open && date_exists(stamp.date)) {
-        *time = date_to_days(stamp.date) * DAY + stamp.clock - stamp.offset;
-        return stamp.has_offset || place_in_zone(option, text, zone, time, diagnostics);
-    }
-    report_error(diagnostics, NOWHERE, "%s: '%s' is not a time", option, text);
-    report_hint(diagnostics, "give milliseconds, a duration such as 300min, or a date and time "
-                             "such as 2024-07-01T18:20:00");
-    return false;
-}
-
-bool event_duration_parse(const char *option, const char *text, int64_t *duration,
-                          Diagnostics *diagnostics)
-{
-    if (parse_duration(span_trim(span_of(text)), duration) && *duration >= 0)
-        return true;
-    report_error(diagnostics, NOWHERE, "%s: '%s' is not a duration", option, text);
-    report_hint(diagnostics, "give milliseconds, or an amount and a unit, such as 30s, 5min or 2h");
-    return false;
+    const Zone *loaded = zone_load(diagnostics->arena, zone, NOWHERE, diagnostics);
+    return loaded && time_parse(option, text, loaded, time, diagnostics);
 }
 
 double event_reader_share_read(const EventReader *reader)

@@ -8,6 +8,7 @@
 #include "pcpn/base/diagnostics.h"
 #include "pcpn/base/interrupt.h"
 #include "pcpn/net/event.h"
+#include "streams/time_text.h"
 
 typedef VEC(const char *) OptionValues;
 
@@ -68,14 +69,8 @@ const struct Cells *event_reader_cells(const EventReader *reader);
 /* The share of a file that has been read; 0 for a pipe. */
 double event_reader_share_read(const EventReader *reader);
 
-/* Reads the value of an `option` such as "--until": milliseconds, a duration such as 300min, or an
- * ISO 8601 time, which is in `zone` (NULL for UTC) unless it has its own. Returns false after
- * reporting why. */
+/* As time_parse, with the name of the zone. */
 bool event_time_parse(const char *option, const char *text, const char *zone, int64_t *time,
                       Diagnostics *diagnostics);
-
-/* The same for one that must be a duration. */
-bool event_duration_parse(const char *option, const char *text, int64_t *duration,
-                          Diagnostics *diagnostics);
 
 #endif

@@ -13,7 +13,7 @@
 #include <math.h>
 
 /* One long value must not push the rest of every later line off the screen. */
-enum { PADDED_WIDTH_LIMIT = 24 };
+enum { PADDED_WIDTH_LIMIT = 24, TIME_WIDTH_LIMIT = 32 };
 
 /* Prepared text is copied in pieces of one size, which takes no call. */
 enum { PIECE_SIZE = 16 };
@@ -40,7 +40,7 @@ struct EventWriter {
     TypeLayout *layouts;
     size_t column_count; /* CSV: after the time and the type */
     size_t time_width;   /* text: of the widest time so far */
-    LatestDate latest;   /* text */
+    TimeWriter times;    /* text */
     bool has_written;
     Text *out;
 };
@@ -178,7 +178,7 @@ static size_t round_to_pieces(Text *text)
 
 static void measure_room(const EventWriter *writer, TypeLayout *layout, size_t field_count)
 {
-    enum { VALUE_ROOM = DIGITS_ROOM + PADDED_WIDTH_LIMIT };
+    enum { VALUE_ROOM = DIGITS_ROOM + TIME_WIDTH_LIMIT };
     layout->room = VALUE_ROOM + round_to_pieces(&layout->lead) + round_to_pieces(&layout->tail) +
                    writer->column_count;
     for (size_t f = 0; f < field_count; f++)
@@ -253,19 +253,20 @@ static bool is_string(FieldType type, const FieldValue *value)
 }
 
 /* A stream cannot be measured ahead, so a column widens when a wider value comes. */
-static char *align(char *out, size_t width, size_t *widest)
+static char *align(char *out, size_t width, size_t limit, size_t *widest)
 {
-    if (width > *widest && width <= PADDED_WIDTH_LIMIT)
+    if (width > *widest && width <= limit)
         *widest = width;
-    memset(out, ' ', PADDED_WIDTH_LIMIT);
+    memset(out, ' ', TIME_WIDTH_LIMIT);
     return width < *widest ? out + (*widest - width) : out;
 }
 
 static char *put_text(EventWriter *writer, char *out, const TypeLayout *layout, const Event *event)
 {
     Text *text = writer->out;
-    char *end = put_readable_time(&writer->latest, out, event->time);
-    out = put_prepared(align(end, (size_t)(end - out), &writer->time_width), &layout->lead);
+    char *end = time_put(&writer->times, out, event->time);
+    out = put_prepared(align(end, (size_t)(end - out), TIME_WIDTH_LIMIT, &writer->time_width),
+                       &layout->lead);
     for (size_t f = 0, count = event->type->fields.count; f < count; f++) {
         FieldType type = event->type->fields.items[f].type;
         const FieldValue *value = &event->fields[f];
@@ -274,7 +275,7 @@ static char *put_text(EventWriter *writer, char *out, const TypeLayout *layout, 
         out = is_string(type, value) ? put_string(text, out, layout, value)
                                      : put_value(out, type, value);
         if (f + 1 < count)
-            out = align(out, utf8_count(span_between(text->bytes + start, out)),
+            out = align(out, utf8_count(span_between(text->bytes + start, out)), PADDED_WIDTH_LIMIT,
                         &layout->fields[f].width);
     }
     *out = '\n';

@@ -142,15 +142,6 @@ void reading_set_string(Reading *reading, Span text, const char *at, FieldValue 
 
 /* Times */
 
-bool scale_to_milliseconds(Number number, int64_t unit, int64_t *time)
-{
-    double scaled = number.real * (double)unit;
-    if (fabs(scaled) >= (double)TIME_LIMIT)
-        return false;
-    *time = number.is_integer ? number.integer * unit : llround(scaled);
-    return true;
-}
-
 bool reading_time_of_number(Reading *reading, Number number, int64_t unit, Span text,
                             const char *at, int64_t *time)
 {

@@ -100,7 +100,4 @@ bool reading_check_order(Reading *reading, int64_t time, Span text, const char *
 /* Text that is not UTF-8 is taken to be Windows-1252, with a warning. */
 void reading_set_string(Reading *reading, Span text, const char *at, FieldValue *value);
 
-/* False if the product is beyond TIME_LIMIT. */
-bool scale_to_milliseconds(Number number, int64_t unit, int64_t *time);
-
 #endif

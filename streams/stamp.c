@@ -2,7 +2,7 @@
 
 #include "pcpn/base/zone.h"
 
-#include "pcpn/base/arena.h"
+#include <math.h>
 
 /* As in POSIX: 69 is 1969, and 68 is 2068. */
 enum { FIRST_SHORT_YEAR = 69 };
@@ -222,4 +222,13 @@ int64_t time_unit(Span name)
         if (span_is_among(name, units[i].names))
             return units[i].size;
     return 0;
+}
+
+bool scale_to_milliseconds(Number number, int64_t unit, int64_t *time)
+{
+    double scaled = number.real * (double)unit;
+    if (fabs(scaled) >= (double)TIME_LIMIT)
+        return false;
+    *time = number.is_integer ? number.integer * unit : llround(scaled);
+    return true;
 }

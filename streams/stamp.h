@@ -5,6 +5,7 @@
 
 #include "pcpn/base/calendar.h"
 #include "pcpn/base/span.h"
+#include "streams/number.h"
 
 typedef struct Stamp {
     Date date;          /* it may not exist */
@@ -24,5 +25,8 @@ bool stamp_parse_clock(Span text, Stamp *stamp);
 
 /* The milliseconds in a unit such as "min" or "hours"; 0 if it is none. */
 int64_t time_unit(Span name);
+
+/* False if the product is beyond TIME_LIMIT. */
+bool scale_to_milliseconds(Number number, int64_t unit, int64_t *time);
 
 #endif

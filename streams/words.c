@@ -1,6 +1,5 @@
 #include "streams/words.h"
 
-#include "streams/digits.h"
 #include "streams/json.h"
 #include "streams/number.h"
 
@@ -18,40 +17,9 @@ const char *word_counted(Arena *arena, uint64_t count, const char *noun)
     return string_printf(arena, "%s %s%s", word_count(arena, count), noun, count == 1 ? "" : "s");
 }
 
-static char *put_part(char *out, char mark, uint64_t number, int width)
-{
-    *out = mark;
-    return digits_put_padded(out + 1, (uint32_t)number, width);
-}
-
-char *put_readable_time(LatestDate *latest, char *out, int64_t time)
-{
-    uint64_t rest = time < 0 ? 0 - (uint64_t)time : (uint64_t)time;
-    if (rest >= FIRST_DATED_TIME && time > -TIME_LIMIT / 5 && time < TIME_LIMIT) {
-        int64_t day = time / DAY - (time % DAY < 0);
-        if (day != latest->day)
-            latest->date = date_from_days(latest->day = day);
-        out = digits_put_padded(out, (uint32_t)latest->date.year, 4);
-        out = put_part(out, '-', (uint64_t)latest->date.month, 2);
-        out = put_part(out, '-', (uint64_t)latest->date.day, 2);
-        *out++ = ' ';
-        rest = (uint64_t)(time - day * DAY);
-    } else if (time < 0) {
-        *out++ = '-';
-    }
-    if (rest / HOUR < 10)
-        *out++ = '0';
-    out = digits_put_integer(out, (int64_t)(rest / HOUR));
-    out = put_part(out, ':', rest / MINUTE % 60, 2);
-    out = put_part(out, ':', rest / SECOND % 60, 2);
-    return rest % SECOND != 0 ? put_part(out, '.', rest % SECOND, 3) : out;
-}
-
 const char *word_time(Arena *arena, int64_t time)
 {
-    char text[2 * DIGITS_ROOM];
-    return string_copy(arena, text,
-                       (size_t)(put_readable_time(&(LatestDate){0}, text, time) - text));
+    return time_text(arena, NULL, time);
 }
 
 const char *word_duration(Arena *arena, int64_t milliseconds)

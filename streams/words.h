@@ -2,26 +2,16 @@
 #ifndef STREAMS_WORDS_H
 #define STREAMS_WORDS_H
 
-#include "pcpn/base/calendar.h"
 #include "pcpn/base/text.h"
 #include "pcpn/net/event.h"
-
-/* An earlier time is shown as the time since a start, and not as a date in 1970. */
-#define FIRST_DATED_TIME (INT64_C(365) * DAY)
+#include "streams/time_text.h"
 
 /* As in "20,000", and "20,000 runs" or "1 run". */
 const char *word_count(Arena *arena, uint64_t count);
 const char *word_counted(Arena *arena, uint64_t count, const char *noun);
 
-/* As in "2024-07-01 18:20:00", in UTC, or "01:30:00". */
+/* As time_text, in UTC. */
 const char *word_time(Arena *arena, int64_t time);
-
-/* The same at `out`, which needs DIGITS_ROOM. Returns the end. A zeroed `latest` knows no date. */
-typedef struct LatestDate {
-    int64_t day;
-    Date date;
-} LatestDate;
-char *put_readable_time(LatestDate *latest, char *out, int64_t time);
 
 /* Exactly, as in "1 hour 30 minutes". It must not be negative. */
 const char *word_duration(Arena *arena, int64_t milliseconds);
