@@ -6,6 +6,7 @@
 #include "models/epl_differences.h"
 #include "models/epl_reader.h"
 #include "models/medit_reader.h"
+#include "models/periods.h"
 #include "models/tesla_reader.h"
 #include "pcpn/base/file.h"
 #include "pcpn/engine/census.h"
@@ -118,6 +119,8 @@ bool document_read(Session *session, const Request *request, const Source *sourc
         document->net = reader->read_net(session->arena, source, session->diagnostics);
     if (document->model)
         document->model->default_zone = request->reading.zone;
+    if (document->model && reader->read_model != cep_read)
+        model_pin_calendar(document->model);
     return document->model || document->net;
 }
 

@@ -51,15 +51,32 @@ static void read_pattern(CepParser *parser, Model *model, Comments comments)
     vec_push(parser->arena, &model->patterns, cep_pattern(parser, comments));
 }
 
+static void read_zone(CepParser *parser, Model *model, Comments comments)
+{
+    StatedZone zone = {.at = parser->token->at, .comments = comments};
+    Value name;
+    if (parser->token->kind == CEP_STRING && cep_literal(parser, &name))
+        zone.name = name.string;
+    else
+        cep_fail(parser, "the name of a time zone in quotes, such as \"Europe/Madrid\"", NULL);
+    cep_close_comments(parser, &zone.comments);
+    if (model->stated_zone.name && zone.name) {
+        report_error(parser->diagnostics, zone.at, "a model has only one zone");
+        report_hint(parser->diagnostics, "the first is on line %u", model->stated_zone.at.line);
+    } else if (zone.name) {
+        model->stated_zone = zone;
+    }
+}
+
 /* In the order of DefinitionKind; then those words whose misspelling ends a definition early. */
 static const char *const definition_words[] = {
     "event",   "parameter", "pattern", "scenario", "monitor", "policy", "experiment",
-    "example", "template",  "use",     "network",  "also",    "only",   "action",
+    "example", "template",  "use",     "network", "zone", "also",    "only",   "action",
     "every",   "send",      "where",   "when",     "with",    "expect", NULL};
 
 static void (*const definition_readers[])(CepParser *, Model *, Comments) = {
     read_event,     read_parameter, read_pattern, cep_scenario, cep_monitor, cep_policy,
-    cep_experiment, cep_example,    cep_template, cep_use,      cep_network};
+    cep_experiment, cep_example,    cep_template, cep_use,      cep_network, read_zone};
 
 static bool starts_definition(const CepToken *token, DefinitionKind *kind)
 {
@@ -89,7 +106,7 @@ static void read_definition(CepParser *parser, Model *model)
     if (!starts_definition(parser->token, &kind)) {
         cep_fail(parser,
                  "'event', 'parameter', 'pattern', 'template', 'use', 'scenario', 'network', "
-                 "'policy', 'monitor', 'experiment' or 'example'",
+                 "'policy', 'monitor', 'experiment', 'example' or 'zone'",
                  definition_words);
         return;
     }

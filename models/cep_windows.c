@@ -2,6 +2,7 @@
 
 #include "models/cep_expression_writer.h"
 #include "models/cep_time.h"
+#include "models/periods.h"
 
 #include <inttypes.h>
 
@@ -60,6 +61,20 @@ static void read_hop(CepParser *parser, Window *window)
         cep_fail(parser, "'events', as in the size of the batch", NULL);
 }
 
+static Period read_period(CepParser *parser)
+{
+    const char *names[PERIOD_COUNT] = {0};
+    for (Period period = PERIOD_HOUR; period < PERIOD_COUNT; period++) {
+        if (cep_accept(parser, period_name(period)))
+            return period;
+        names[period - PERIOD_HOUR] = period_name(period);
+    }
+    if (cep_fail(parser, "'hour', 'day', 'week', 'month' or 'year'", names))
+        report_hint(parser->diagnostics,
+                    "for another length, write as in 'batches of 15 minutes aligned to 0'");
+    return PERIOD_HOUR;
+}
+
 static Window read_window(CepParser *parser)
 {
     Window window = {WINDOW_ALL, .at = parser->token->at};
@@ -75,14 +90,16 @@ static Window read_window(CepParser *parser)
         read_hop(parser, &window);
         if (!window.size && cep_accept(parser, "aligned"))
             read_phase(parser, &window);
+    } else if (cep_accept(parser, "each")) {
+        window = period_window(parser->arena, read_period(parser), window.at);
     } else if (cep_accept(parser, "latest")) {
         window.kind = WINDOW_LATEST;
         cep_keys(parser, &window.keys);
     } else if (cep_accept(parser, "all")) {
         cep_expect(parser, "events");
     } else {
-        cep_fail(parser, "'last', 'batches of', 'latest per' or 'all events'",
-                 (const char *[]){"last", "batches", "latest", "all", NULL});
+        cep_fail(parser, "'last', 'each', 'batches of', 'latest per' or 'all events'",
+                 (const char *[]){"last", "each", "batches", "latest", "all", NULL});
     }
     window.is_per_group = cep_at(parser, "in");
     if (window.is_per_group)
@@ -126,6 +143,10 @@ static void write_window(Text *out, const Window *window)
 {
     if (window->kind == WINDOW_ALL) {
         text_append(out, "all events");
+        return;
+    }
+    if (window->period) {
+        text_printf(out, "each %s", period_name(window->period));
         return;
     }
     if (window->kind == WINDOW_LATEST) {

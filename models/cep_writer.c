@@ -36,6 +36,13 @@ static void write_parameter(Text *out, const Parameter *parameter)
     cep_close_line(out, &parameter->comments);
 }
 
+static void write_zone(Text *out, const StatedZone *zone)
+{
+    cep_open_line(out, 0, &zone->comments, "zone ");
+    cep_write_value(out, (Value){VALUE_STRING, .string = zone->name});
+    cep_close_line(out, &zone->comments);
+}
+
 static void write_definition(Text *out, const Model *model, DefinitionKind kind, size_t index)
 {
     switch (kind) {
@@ -68,6 +75,9 @@ static void write_definition(Text *out, const Model *model, DefinitionKind kind,
         break;
     case DEFINITION_USE:
         cep_write_use(out, &model->uses.items[index]);
+        break;
+    case DEFINITION_ZONE:
+        write_zone(out, &model->stated_zone);
         break;
     default:
         cep_write_network(out, model->network);

@@ -81,7 +81,7 @@ static void note_origin(Features *features, const Origin *origin, bool is_first)
         note(features, FEATURE_WINDOW, true, window->at);
         note(features, FEATURE_WINDOWS, origin->windows.count > 1, window->at);
         note(features, FEATURE_LATEST, window->kind == WINDOW_LATEST, window->at);
-        note(features, FEATURE_MONTHS, window->length.months > 0, window->at);
+        note(features, FEATURE_MONTHS, window->length.months > 0 && !window->period, window->at);
         note(features, FEATURE_PER_GROUP, window->is_per_group, window->at);
         note(features, FEATURE_HOPPING, window_is_hopping(window), window->at);
     }
@@ -127,7 +127,7 @@ static void check_held_aggregates(Diagnostics *diagnostics, const Pattern *patte
 {
     const Hold *hold = pattern->from.items[0].hold;
     const Window *window = pattern_window(pattern);
-    if (hold && (!window || !window->length.amount || window->kind == WINDOW_OWN_TIME))
+    if (hold && (!window || !(window->length.amount || window->period) || window->kind == WINDOW_OWN_TIME))
         report_error(diagnostics, hold->at,
                      "'held' needs a window of time before it, as in 'over last 1 hour held'");
     vec_each (each, &pattern->aggregates) {

@@ -1,6 +1,7 @@
 #include "models/check_origins.h"
 
 #include "models/check_row.h"
+#include "models/periods.h"
 
 #include <math.h>
 
@@ -248,6 +249,7 @@ static void check_window(const CheckScope *scope, const Origin *origin, Window *
         check_length(scope, "the length of a window", &window->length, window->at);
     if (window_is_hopping(window))
         check_hop(scope, window);
+    window_place_in_zone(window, scope->model->zone);
     if (kind == WINDOW_OWN_TIME)
         check_own_time(scope, window->keys.items[0]);
     if (window_is_batch(window) && origin->windows.count > 1) {

@@ -19,6 +19,7 @@ typedef struct EplParser {
     Comments *comments;     /* of the part that is being read, or NULL */
     Expressions properties; /* every field expression so far; some will turn out to be constants */
     const Expression *each_row; /* the statement's count(*, group_by: "each row"), or NULL */
+    StatedZone *zone;           /* the one that the modules have named so far */
 } EplParser;
 
 /* Something of Esper's that pcpn lacks, by the word that gives it away. */
@@ -93,6 +94,9 @@ bool epl_is_time_unit(const EplToken *token);
 
 /* A period such as `1 hour 30 min`, or a number of seconds. */
 Duration epl_read_duration(EplParser *parser);
+
+/* Makes the zone that of the model, which can have only one. */
+void epl_note_zone(EplParser *parser, const char *name, Location at);
 
 /* The arguments of timer:at. */
 Schedule epl_read_schedule(EplParser *parser);

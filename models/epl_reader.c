@@ -134,7 +134,7 @@ Model *epl_read(Arena *arena, const Source *const *sources, size_t count, Diagno
     reader.model->arena = arena;
     reader.model->is_from_epl = true;
     for (size_t i = 0; i < count; i++)
-        epl_read_module(arena, sources[i], &reader.statements, &reader.model->closing, diagnostics);
+        epl_read_module(reader.model, sources[i], &reader.statements, diagnostics);
     if (diagnostics->errors > errors)
         return NULL;
     vec_each (statement, &reader.statements)

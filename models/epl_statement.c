@@ -233,10 +233,12 @@ static void recover(EplParser *parser, const EplToken *start, const EplToken *la
     parser->is_lost = false;
 }
 
-void epl_read_module(Arena *arena, const Source *source, EplStatements *statements,
-                     Comments *closing, Diagnostics *diagnostics)
+void epl_read_module(Model *model, const Source *source, EplStatements *statements,
+                     Diagnostics *diagnostics)
 {
-    EplParser parser = {arena, diagnostics, .text = epl_split(arena, source, diagnostics)};
+    Arena *arena = model->arena;
+    EplParser parser = {arena, diagnostics, epl_split(arena, source, diagnostics),
+                        .zone = &model->stated_zone};
     const EplToken *last_semicolon = NULL;
     vec_each (token, &parser.text.tokens)
         if (epl_token_is(token, ";"))
@@ -257,5 +259,5 @@ void epl_read_module(Arena *arena, const Source *source, EplStatements *statemen
         if (parser.is_lost)
             recover(&parser, start, last_semicolon);
     }
-    epl_start_part(&parser, closing);
+    epl_start_part(&parser, &model->closing);
 }

@@ -16,8 +16,8 @@ typedef struct EplStatement {
 
 typedef VEC(EplStatement *) EplStatements;
 
-/* Adds those that have no fault. Comments after the last are added to `closing`. */
-void epl_read_module(Arena *arena, const Source *source, EplStatements *statements,
-                     Comments *closing, Diagnostics *diagnostics);
+/* Adds those that have no fault. The model gets the comments after the last, and the zone. */
+void epl_read_module(Model *model, const Source *source, EplStatements *statements,
+                     Diagnostics *diagnostics);
 
 #endif

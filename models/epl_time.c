@@ -1,5 +1,6 @@
 /* Periods and the schedules of timer:at. */
 #include "models/epl_parser.h"
+#include "models/periods.h"
 
 typedef struct Unit {
     const char *spellings[3];
@@ -35,14 +36,6 @@ static const Unit *unit_spelt(const EplToken *token)
 bool epl_is_time_unit(const EplToken *token)
 {
     return unit_spelt(token) != NULL;
-}
-
-static const TimeUnit *time_unit_of(int64_t milliseconds)
-{
-    size_t index = 0;
-    while (time_unit_at(index)->milliseconds != milliseconds)
-        index++;
-    return time_unit_at(index);
 }
 
 static bool is_int_literal(const Expression *expression)
@@ -175,14 +168,25 @@ static uint64_t read_argument(EplParser *parser, const Argument *argument)
     return bits;
 }
 
+void epl_note_zone(EplParser *parser, const char *name, Location at)
+{
+    name = string_equal(name, "GMT") ? "UTC" : name;
+    if (!parser->zone->name)
+        *parser->zone = (StatedZone){name, .at = at};
+    else if (!string_equal(parser->zone->name, name))
+        epl_error(parser, at, "a model has one zone; name the same one everywhere",
+                  "this goes by the zone %s, but line %u goes by %s", name, parser->zone->at.line,
+                  parser->zone->name);
+}
+
 static void read_zone(EplParser *parser)
 {
-    const EplToken *zone = parser->token;
-    if (epl_at_kind(parser, EPL_STRING) &&
-        (string_equal(zone->text, "UTC") || string_equal(zone->text, "GMT")))
+    if (epl_at_kind(parser, EPL_STRING)) {
+        epl_note_zone(parser, parser->token->text, parser->token->at);
         parser->token++;
-    else
-        epl_refuse(parser, zone->at, "a time zone other than 'UTC'", "give the hours in UTC");
+    } else {
+        epl_fail(parser, "the name of a time zone, in quotes");
+    }
     if (epl_at(parser, ","))
         epl_refuse(parser, parser->token->at, "timer:at with milliseconds",
                    "follow it with a timer:interval");
@@ -199,6 +203,8 @@ Schedule epl_read_schedule(EplParser *parser)
         else
             schedule.allowed[arguments[count].field] = read_argument(parser, &arguments[count]);
     } while (++count <= COUNT_OF(arguments) && epl_accept(parser, ","));
+    if (count <= COUNT_OF(arguments) && schedule_needs_zone(&schedule))
+        epl_note_zone(parser, "UTC", at);
     if (count < COUNT_OF(arguments) - 1 && epl_at(parser, ")"))
         epl_error(parser, at, "give minute, hour, day of month, month, day of week; * allows any",
                   "timer:at needs five values or six, but has %zu", count);

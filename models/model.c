@@ -12,6 +12,14 @@ const TimeUnit *time_unit_at(size_t index)
     return index < COUNT_OF(units) ? &units[index] : NULL;
 }
 
+const TimeUnit *time_unit_of(int64_t milliseconds)
+{
+    size_t index = 0;
+    while (time_unit_at(index)->milliseconds != milliseconds)
+        index++;
+    return time_unit_at(index);
+}
+
 const char *file_option_name(size_t kind)
 {
     static const char *const names[] = {"column", "missing", "time", "zone", "dates", "decimal"};

@@ -40,6 +40,7 @@ typedef enum DefinitionKind {
     DEFINITION_TEMPLATE,
     DEFINITION_USE,
     DEFINITION_NETWORK,
+    DEFINITION_ZONE,
     DEFINITION_KINDS,
 } DefinitionKind;
 
@@ -67,6 +68,9 @@ typedef struct Model {
 
 /* Shortest first; NULL past the last. */
 const TimeUnit *time_unit_at(size_t index);
+
+/* There must be one of that length. */
+const TimeUnit *time_unit_of(int64_t milliseconds);
 
 /* Gives a parameter the value that `text` spells; a string needs no quotes. False after reporting
  * why not. Whether the value suits its uses is for model_check to say. */

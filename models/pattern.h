@@ -46,7 +46,7 @@ typedef struct TimeUnit {
     int64_t milliseconds;
 } TimeUnit;
 
-/* So many calendar months in UTC, and then an amount of a fixed unit. */
+/* So many months of the model's calendar, and then an amount of a fixed unit. */
 typedef struct Duration {
     Expression *amount; /* NULL if there are only months */
     const TimeUnit *unit;
@@ -79,7 +79,7 @@ typedef enum ScheduleField {
     SCHEDULE_FIELDS,
 } ScheduleField;
 
-/* Times in UTC. Bit k of a field allows the value k; no bits allow any value. */
+/* Times in the model's zone. Bit k of a field allows the value k; no bits allow any value. */
 typedef struct Schedule {
     uint64_t allowed[SCHEDULE_FIELDS];
 } Schedule;
@@ -135,6 +135,25 @@ typedef enum WindowKind {
     WINDOW_HOPPING_COUNT, /* size and step */
 } WindowKind;
 
+/* The periods of `over each`. */
+typedef enum Period {
+    PERIOD_NONE,
+    PERIOD_HOUR,
+    PERIOD_DAY,
+    PERIOD_WEEK, /* from Monday */
+    PERIOD_MONTH,
+    PERIOD_YEAR,
+    PERIOD_COUNT,
+} Period;
+
+/* What decides when a batch of time ends. All but the first go by the clocks of the model's zone. */
+typedef enum BatchEnds {
+    ENDS_ELAPSED,        /* a fixed time after the last */
+    ENDS_ON_DAY_GRID,    /* whole steps from the local phase */
+    ENDS_ON_MONTH_GRID,  /* likewise, where that is the start of a month */
+    ENDS_AFTER_THE_LAST, /* one step after the last */
+} BatchEnds;
+
 typedef struct Window {
     WindowKind kind;
     Location at;
@@ -142,7 +161,8 @@ typedef struct Window {
     Expression *size; /* of numbers and parameters */
     Expressions keys;
     bool has_phase;
-    int64_t phase; /* a time at which a batch ends */
+    int64_t phase; /* a time at which a batch ends; if less than its length, on the zone's clocks */
+    Period period; /* of `over each`, which is an aligned batch of time with a name for each */
 
     /* Of hopping windows: how far each batch ends after the one before, or else overlaps it. */
     Duration stride;
@@ -154,6 +174,8 @@ typedef struct Window {
     /* Set by checking. */
     int32_t count; /* the size */
     int64_t hop;   /* from the end of a batch to that of the next, in events or milliseconds */
+    BatchEnds ends;
+    int64_t local_phase, first_end; /* the phase on the zone's clocks, and as an instant */
 } Window;
 
 static inline bool window_is_hopping(const Window *window)

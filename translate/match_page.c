@@ -1,6 +1,5 @@
 #include "translate/match_page.h"
 
-#include "translate/match_calendar.h"
 #include "translate/match_chain.h"
 #include "translate/match_walk.h"
 
@@ -40,7 +39,6 @@ static const Piece pieces[] = {
 
 void offer_match_helpers(Declarations *declarations)
 {
-    offer_calendar_helpers(declarations);
     offer_pieces(declarations, pieces, COUNT_OF(pieces));
 }
 

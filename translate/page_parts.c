@@ -1,7 +1,6 @@
 #include "translate/page_parts.h"
 
 #include <ctype.h>
-#include <inttypes.h>
 #include <strings.h>
 
 Part part_named(PatternPage *on, const char *name, const char *colour)
@@ -264,82 +263,3 @@ const char *stream_label(PatternPage *on, const char *name, const Stream *stream
                     : FORMAT(on->translator, "%s %zu", name, number);
 }
 
-/* A parameter stays one in the net, so that it can be set there. */
-static const char *count_text(PatternPage *on, const Expression *count, int64_t value)
-{
-    if (count && count->kind == EXPRESSION_PARAMETER && count->type == VALUE_INT)
-        return ml_compute(&on->scope, count, VALUE_INT).text;
-    return FORMAT(on->translator, "%" PRId64, value);
-}
-
-const char *window_size(PatternPage *on, const Window *window)
-{
-    return count_text(on, window->size, window->count);
-}
-
-static const char *length_name(PatternPage *on)
-{
-    return FORMAT(on->translator, "%s_length", on->pattern->name);
-}
-
-const char *window_end(PatternPage *on, const Window *window, const char *start)
-{
-    Translator *translator = on->translator;
-    const Duration *length = &window->length;
-    if (length->months)
-        start = FORMAT(translator, "addMonths (%s, %" PRId32 ")", start, length->months);
-    if (!length->amount)
-        return start;
-    return FORMAT(translator, "%s + %s", start, ml_duration(translator, length, length_name(on)));
-}
-
-const char *window_delay(PatternPage *on, const Window *window)
-{
-    if (!window->length.months)
-        return ml_delay(on->translator, &window->length, length_name(on));
-    return FORMAT(on->translator, "@++(%s - time ())", window_end(on, window, "time ()"));
-}
-
-const char *window_length(PatternPage *on, const Window *window)
-{
-    return ml_duration(on->translator, &window->length, length_name(on));
-}
-
-const char *window_hop(PatternPage *on, const Window *window)
-{
-    Translator *translator = on->translator;
-    if (!window_is_hopping(window))
-        return window->size ? window_size(on, window) : window_length(on, window);
-    const char *stated =
-        window->step
-            ? count_text(on, window->step,
-                         window->states_overlap ? window->count - window->hop : window->hop)
-            : ml_duration(translator, &window->stride,
-                          FORMAT(translator, "%s_step", on->pattern->name));
-    if (!window->states_overlap)
-        return stated;
-    return FORMAT(translator, "(%s - %s)",
-                  window->step ? window_size(on, window) : window_length(on, window), stated);
-}
-
-Place *add_phase(PatternPage *on, const char *name, const Window *window)
-{
-    Translator *translator = on->translator;
-    Value given = {VALUE_LONG, .integer = window->phase};
-    return net_add_place(
-        translator->net, on->page, name, "TIMES",
-        FORMAT(translator, "1`[%s]", window->has_phase ? ml_literal(translator, given).text : ""));
-}
-
-/* Months have no fixed length, so they are counted off. */
-const char *window_rest(PatternPage *on, const Window *window, const char *phase)
-{
-    Translator *translator = on->translator;
-    if (window->length.months)
-        return FORMAT(translator, "untilStep (%s, fn t' => %s)", phase,
-                      window_end(on, window, "t'"));
-    if (window_is_hopping(window))
-        return FORMAT(translator, "untilHop (%s, %s, %s)", phase, window_length(on, window),
-                      window_hop(on, window));
-    return FORMAT(translator, "untilEnd (%s, %s)", phase, window_length(on, window));
-}

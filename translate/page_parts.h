@@ -3,7 +3,7 @@
 #ifndef TRANSLATE_PAGE_PARTS_H
 #define TRANSLATE_PAGE_PARTS_H
 
-#include "translate/pattern_page.h"
+#include "translate/window_times.h"
 
 /* A part of a token. A guard gives its variable the value, if it has one; else an arc does. */
 typedef struct Part {
@@ -67,26 +67,5 @@ const char *stream_read(PatternPage *on, const Stream *stream, Strings *guard);
 
 /* The name with the stream's alias after it, or else with the number. */
 const char *stream_label(PatternPage *on, const char *name, const Stream *stream, size_t number);
-
-/* A count window's size, as an int. */
-const char *window_size(PatternPage *on, const Window *window);
-
-/* A window's length, as a time. It must have no months. */
-const char *window_length(PatternPage *on, const Window *window);
-
-/* From the end of one batch to that of the next, as an int or a time. It must have no months. */
-const char *window_hop(PatternPage *on, const Window *window);
-
-/* A place for when a batch of time has last ended, as a list that is empty if none has. */
-Place *add_phase(PatternPage *on, const char *name, const Window *window);
-
-/* How long the present batch lasts, given that list. */
-const char *window_rest(PatternPage *on, const Window *window, const char *phase);
-
-/* The time one length of the window after `start`. */
-const char *window_end(PatternPage *on, const Window *window, const char *start);
-
-/* The operator and operand that delay an output token by the window's length. */
-const char *window_delay(PatternPage *on, const Window *window);
 
 #endif

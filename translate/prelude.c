@@ -94,7 +94,7 @@ static void offer_for_type(Declarations *declarations, ValueType type)
                         instantiate(declarations->arena, pieces[i].code, ml_type(type)));
 }
 
-void prelude_offer(Declarations *declarations, size_t steps)
+void prelude_offer(Declarations *declarations, size_t steps, const Zone *zone)
 {
     names_reserve_ml_syntax(&declarations->names);
     names_reserve_ml_library(&declarations->names);
@@ -105,6 +105,7 @@ void prelude_offer(Declarations *declarations, size_t steps)
     for (ValueType type = 0; type < VALUE_UNKNOWN; type++)
         if (type != VALUE_FLOAT)
             offer_for_type(declarations, type);
+    offer_calendar_helpers(declarations, zone);
     offer_value_helpers(declarations);
     offer_aggregate_helpers(declarations);
     offer_signal_helpers(declarations);

@@ -4,6 +4,7 @@
 #define TRANSLATE_PRELUDE_H
 
 #include "models/expression.h"
+#include "pcpn/base/zone.h"
 #include "translate/declarations.h"
 
 /* How a type of the model is held in the net. */
@@ -16,7 +17,7 @@ typedef struct MlType {
 const MlType *ml_type(ValueType type);
 
 /* Leaves room for P_BREAK + k, P_EVERY + k and their like, where k is below `steps`. */
-void prelude_offer(Declarations *declarations, size_t steps);
+void prelude_offer(Declarations *declarations, size_t steps, const Zone *zone);
 
 /* A declaration on offer, with the names that it defines. Each comes after those that it uses. */
 typedef struct Piece {
@@ -27,6 +28,7 @@ typedef struct Piece {
 void offer_pieces(Declarations *declarations, const Piece *pieces, size_t count);
 
 /* The parts of the prelude that are kept beside their users. */
+void offer_calendar_helpers(Declarations *declarations, const Zone *zone);
 void offer_value_helpers(Declarations *declarations);
 void offer_aggregate_helpers(Declarations *declarations);
 void offer_signal_helpers(Declarations *declarations);

@@ -188,7 +188,7 @@ Net *translate_to_net(Arena *arena, const Model *model, const TranslateOptions *
     names_reserve_ml_syntax(&translator.pages);
     names_reserve_ml_syntax(&translator.monitors);
     prelude_offer(&translator.declarations,
-                  longest_series(model, has_scenario ? options->scenario : NULL));
+                  longest_series(model, has_scenario ? options->scenario : NULL), model->zone);
     find_nullables(&translator);
     plan_turns(&translator);
     declare_parameters(&translator);

@@ -7,25 +7,6 @@
 
 #include <stdlib.h>
 
-typedef struct Change {
-    int64_t time, offset;
-} Change;
-
-/* The given weekday (0 is Sunday) in the given week of a month (5 is the last). */
-typedef struct YearlyChange {
-    int month, week, weekday;
-    int64_t clock; /* on the clocks before the change */
-    int64_t offset;
-} YearlyChange;
-
-struct Zone {
-    const char *name;
-    int64_t first_offset;
-    VEC(Change) changes;
-    bool has_rule;
-    YearlyChange rule[2]; /* into daylight saving time, and out of it */
-};
-
 /* The rule, as in "CET-1CEST,M3.5.0,M10.5.0/3" */
 
 static const char *skip_abbreviation(const char *next)
@@ -85,6 +66,40 @@ static bool parse_rule(const char *next, Zone *zone)
     return take_yearly_change(&next, &zone->rule[0]) && take_yearly_change(&next, &zone->rule[1]);
 }
 
+static int64_t local_time_of(const YearlyChange *change, int year)
+{
+    enum { WEEKDAY_OF_DAY_0 = 4 };
+    int64_t first = date_to_days((Date){year, change->month, 1});
+    int64_t day = ((change->weekday - first - WEEKDAY_OF_DAY_0) % 7 + 7) % 7;
+    day += INT64_C(7) * (change->week - 1);
+    if (day >= days_in_month(year, change->month))
+        day -= 7;
+    return (first + day) * DAY + change->clock;
+}
+
+static int64_t offset_by_rule(const YearlyChange rule[2], int64_t time)
+{
+    int year = date_from_days(time > 0 ? time / DAY : 0).year;
+    int64_t start = local_time_of(&rule[0], year) - rule[1].offset;
+    int64_t end = local_time_of(&rule[1], year) - rule[0].offset;
+    bool is_saving = start < end ? time >= start && time < end : time >= start || time < end;
+    return rule[is_saving ? 0 : 1].offset;
+}
+
+/* Many files spell the rule out for decades ahead, which would only lengthen a net. */
+static void drop_changes_by_rule(Zone *zone)
+{
+    for (; zone->has_rule && zone->changes.count > 1; zone->changes.count--) {
+        const OffsetChange *last = &vec_last(&zone->changes), *before = last - 1;
+        if (before->time < 0 || last->time >= TIME_LIMIT ||
+            last->time - before->time >= INT64_C(365) * DAY ||
+            offset_by_rule(zone->rule, before->time) != before->offset ||
+            offset_by_rule(zone->rule, last->time - 1) != before->offset ||
+            offset_by_rule(zone->rule, last->time) != last->offset)
+            return;
+    }
+}
+
 /* The file */
 
 enum { HEADER_SIZE = 44, COUNTS_START = 20, TYPE_SIZE = 6 };
@@ -132,12 +147,15 @@ static bool parse_file(Arena *arena, Span file, Zone *zone)
         size_t type = (unsigned char)kinds[i];
         if (type >= counts[TYPES])
             return false;
-        Change change = {.offset = offset_of_type(types, type)};
+        OffsetChange change = {.offset = offset_of_type(types, type)};
         if (__builtin_mul_overflow((int64_t)big_endian(times + 8 * i, 8), SECOND, &change.time))
             change.time = INT64_MIN; /* some files open with a change at the dawn of time */
         vec_push(arena, &zone->changes, change);
     }
-    return parse_rule(footer + 1, zone);
+    if (!parse_rule(footer + 1, zone))
+        return false;
+    drop_changes_by_rule(zone);
+    return true;
 }
 
 /* Offsets, as in "+02:00" or "UTC-5" */
@@ -212,26 +230,6 @@ const Zone *zone_load(Arena *arena, const char *name, Location at, Diagnostics *
 
 /* Looking up */
 
-static int64_t local_time_of(const YearlyChange *change, int year)
-{
-    enum { WEEKDAY_OF_DAY_0 = 4 };
-    int64_t first = date_to_days((Date){year, change->month, 1});
-    int64_t day = ((change->weekday - first - WEEKDAY_OF_DAY_0) % 7 + 7) % 7;
-    day += INT64_C(7) * (change->week - 1);
-    if (day >= days_in_month(year, change->month))
-        day -= 7;
-    return (first + day) * DAY + change->clock;
-}
-
-static int64_t offset_by_rule(const YearlyChange rule[2], int64_t time)
-{
-    int year = date_from_days(time > 0 ? time / DAY : 0).year;
-    int64_t start = local_time_of(&rule[0], year) - rule[1].offset;
-    int64_t end = local_time_of(&rule[1], year) - rule[0].offset;
-    bool is_saving = start < end ? time >= start && time < end : time >= start || time < end;
-    return rule[is_saving ? 0 : 1].offset;
-}
-
 const char *zone_name(const Zone *zone)
 {
     return zone->name;
@@ -267,4 +265,11 @@ int zone_instants(const Zone *zone, int64_t local, int64_t instants[2])
     if (before != after && zone_offset(zone, local - after) == after)
         instants[count++] = local - after;
     return count;
+}
+
+int64_t zone_instant(const Zone *zone, int64_t local)
+{
+    int64_t instants[2];
+    return zone_instants(zone, local, instants) > 0 ? instants[0]
+                                                    : local - zone_offset(zone, local - DAY);
 }
