@@ -4,6 +4,7 @@
 #include "streams/csv.h"
 
 #include <inttypes.h>
+#include <math.h>
 
 /* Each of these puts a comma before its cell. */
 
@@ -162,8 +163,10 @@ void runs_write_csv(Text *out, const RunRows *rows, uint64_t replication, const 
         bool is_censored = monitor->is_time_to_event && !finding->is_seen;
         csv_write_string(out, monitor->name);
         add_count(out, replication);
-        add_figure(out, (Figure){monitor->is_breakpoint || finding->is_seen || is_censored,
-                                 finding->value});
+        bool is_known = monitor->is_occurrences
+                            ? !isnan(finding->value)
+                            : monitor->is_breakpoint || finding->is_seen || is_censored;
+        add_figure(out, (Figure){is_known, finding->value});
         add_flag(out, is_censored);
         add_text(out, monitor->unit);
         add_count(out, rows->seed);

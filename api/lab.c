@@ -1,6 +1,7 @@
 #include "api/lab.h"
 
 #include "api/command_line.h"
+#include "api/long_study.h"
 #include "api/rig.h"
 #include "api/workings.h"
 #include "models/cep_expression_writer.h"
@@ -76,7 +77,11 @@ static bool build_arm(Job *job, size_t index)
     bool is_built = rig_load(rig, lab->document.source);
     rig->input.omits_output = true;
     is_built = is_built && rig_compile(rig, FOR_MONITORS);
-    job->arms[index] = (Arm){rig->playable.net, rig->playable.interface, rig->playable.backend};
+    job->arms[index] =
+        (Arm){rig->playable.net, rig->playable.interface, .backend = rig->playable.backend};
+    if (is_built && rig->document.model)
+        job->arms[index].meaning =
+            study_meaning(rig->session.arena, rig->document.model, &rig->input);
     blame_point(rig, point);
     rig_pass_on(rig);
     return is_built;

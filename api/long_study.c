@@ -1,11 +1,9 @@
 #include "api/long_study.h"
 
 #include "api/command_line.h"
-#include "pcpn/base/file.h"
+#include "models/meaning.h"
 #include "pcpn/base/hash.h"
 #include "pcpn/base/inputs.h"
-
-#include <sys/stat.h>
 
 /* The most work that a kill can undo. */
 static const double SECONDS_BETWEEN_SAVES = 3;
@@ -22,17 +20,52 @@ static uint64_t digest_options(Arena *arena, const Request *request)
     return hash_bytes(command, strlen(command));
 }
 
-/* Whoever loads the model will report what is wrong with its file. */
-static uint64_t digest_model(Arena *arena, const char *path)
+static uint64_t digest_field(FieldType type, const FieldValue *value)
 {
-    struct stat status;
-    const Source *file = stat(path, &status) == 0 && S_ISREG(status.st_mode)
-                             ? file_read(arena, path, &(Diagnostics){.arena = arena})
-                             : NULL;
-    return file ? hash_bytes(file->text, file->length) : 0;
+    if (type == FIELD_STRING)
+        return hash_bytes(value->string.bytes, value->string.length);
+    return type == FIELD_BOOL ? value->boolean : (uint64_t)value->integer; /* or a real's bits */
 }
 
-Campaign *request_campaign(Session *session, const Request *request)
+/* The events count as they were read, so the file may be moved or saved in another format. */
+uint64_t study_meaning(Arena *arena, const Model *model, const TranslateOptions *input)
+{
+    uint64_t digest = meaning_of_model(arena, model, input->scenario, input->policy);
+    for (size_t row = 0; row < input->event_count; row++) {
+        const Event *event = &input->events[row];
+        const EventType *type = event->type;
+        digest = hash_mix(digest, (uint64_t)event->time);
+        digest = hash_mix(digest, hash_bytes(type->name, strlen(type->name)));
+        for (size_t i = 0; i < type->fields.count; i++) {
+            digest = hash_mix(digest, event->fields[i].is_null);
+            if (!event->fields[i].is_null)
+                digest =
+                    hash_mix(digest, digest_field(type->fields.items[i].type, &event->fields[i]));
+        }
+    }
+    return digest;
+}
+
+/* So that a change in the last experiment is refused before the first is resumed. */
+static uint64_t digest_designs(Arena *arena, const Designs *designs)
+{
+    Text out = {.arena = arena};
+    vec_each (design, designs) {
+        const Search *search = design->experiment.search;
+        vec_each (factor, &design->experiment.factors)
+            vec_each (level, &factor->levels)
+                bytes_put_string(&out, level->text);
+        bytes_put_word(&out, search != NULL);
+        if (search) {
+            bytes_put_real(&out, value_as_double(search->low));
+            bytes_put_real(&out, value_as_double(search->high));
+            bytes_put_real(&out, search->bound);
+        }
+    }
+    return hash_bytes(text_string(&out), out.length);
+}
+
+Campaign *request_campaign(Session *session, const Request *request, const Designs *designs)
 {
     CampaignOptions options = {.ranks = session->host->ranks,
                                .checkpoint = request->checkpoint,
@@ -48,7 +81,7 @@ Campaign *request_campaign(Session *session, const Request *request)
         Arena *scratch = arena_child(session->arena);
         options.command =
             (Fingerprint){hash_bytes(PCPN_VERSION, strlen(PCPN_VERSION)),
-                          digest_options(scratch, request), digest_model(scratch, request->file)};
+                          digest_options(scratch, request), digest_designs(scratch, designs)};
         arena_free(scratch);
         options.inputs = session->inputs = inputs_create(session->arena);
     }

@@ -2,11 +2,16 @@
 #ifndef API_LONG_STUDY_H
 #define API_LONG_STUDY_H
 
-#include "api/operations.h"
+#include "api/design.h"
 #include "monitors/campaign.h"
+#include "translate/to_net.h"
 
 /* Must come before any net is compiled, so that the files it reads are noted. NULL after reporting
  * why not. */
-Campaign *request_campaign(Session *session, const Request *request);
+Campaign *request_campaign(Session *session, const Request *request, const Designs *designs);
+
+/* What a checkpoint knows a point of a model by: its meaning, and the events of its scenario's
+ * file. The arena is only for scratch. */
+uint64_t study_meaning(Arena *arena, const Model *model, const TranslateOptions *input);
 
 #endif

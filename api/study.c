@@ -115,10 +115,13 @@ static bool open_files(Lab *lab)
 
 void api_replicate(Session *session, const Request *request)
 {
-    Lab lab = {session, request, .campaign = request_campaign(session, request)};
+    Lab lab = {.session = session, .request = request};
     Designs designs = {0};
-    if (!lab.campaign || !request_limits(session, request, &lab.limits) ||
+    if (!request_limits(session, request, &lab.limits) ||
         !request_designs(session, request, &lab.document, &designs))
+        return;
+    lab.campaign = request_campaign(session, request, &designs);
+    if (!lab.campaign)
         return;
     warn_if_unwatched(session, &lab.document);
     actions_list(session, lab.document.model);

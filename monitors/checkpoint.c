@@ -1,34 +1,68 @@
 #include "monitors/checkpoint.h"
 
+#include "monitors/archive.h"
 #include "pcpn/base/hash.h"
 
 #define TITLE "pcpn checkpoint "
-#define FIRST_LINE TITLE "1\n"
+#define FIRST_LINE TITLE "2\n"
+#define FORMAT_1_LINE TITLE "1\n"
+
+/* Format 1 had digests of pcpn's version and of the net's text, which tell nothing today. */
+static void pass_fingerprint(Archive *archive, SavedStudy *study)
+{
+    if (archive->is_unnamed) {
+        study->options = fingerprint_take(&archive->in).options;
+        return;
+    }
+    pass_named_count(archive, "options", &study->options, UINT64_MAX);
+    if (!archive->out)
+        study->knows_model = archive_has_part(archive, "model");
+    if (study->knows_model)
+        pass_named_count(archive, "model", &study->model, UINT64_MAX);
+}
+
+static void pass_study(Archive *archive, SavedStudy *study)
+{
+    ArchivePart part = part_begin(archive, "study");
+    pass_fingerprint(archive, study);
+    pass_named_count(archive, "runs", &study->runs, SAMPLE_LIMIT);
+    if (archive->is_unnamed)
+        study->format_1_runs = study->runs;
+    else
+        pass_named_count(archive, "runs of format 1", &study->format_1_runs, study->runs);
+    pass_named_flag(archive, "logged", &study->is_logged);
+    pass_named_count(archive, "monitors", &study->monitor_count, UINT64_MAX);
+    pass_named_text(archive, "tally", &study->tally);
+    part_end(archive, part);
+}
+
+/* The arena is only for reading. */
+static void pass_checkpoint(Archive *archive, Arena *arena, Checkpoint *checkpoint)
+{
+    pass_named_count(archive, "log words", &checkpoint->log.words, UINT64_MAX);
+    pass_named_count(archive, "log checksum", &checkpoint->log.checksum, UINT64_MAX);
+    pass_named_text(archive, "inputs", &checkpoint->inputs);
+    uint64_t count = checkpoint->studies.count;
+    pass_named_count(archive, "studies", &count, UINT64_MAX);
+    for (size_t i = 0; i < count && !archive->in.is_broken; i++) {
+        if (!archive->out)
+            vec_push(arena, &checkpoint->studies, {.tally.arena = arena});
+        pass_study(archive, &checkpoint->studies.items[i]);
+    }
+}
 
 void checkpoint_encode(const Checkpoint *checkpoint, Text *out)
 {
     size_t start = out->length;
+    Checkpoint same = *checkpoint;
     text_append(out, FIRST_LINE);
-    bytes_put_word(out, checkpoint->log.words);
-    bytes_put_word(out, checkpoint->log.checksum);
-    bytes_put_span(out, bytes_of(&checkpoint->inputs));
-    bytes_put_word(out, checkpoint->studies.count);
-    vec_each (study, &checkpoint->studies) {
-        fingerprint_save(study->fingerprint, out);
-        bytes_put_word(out, study->runs);
-        bytes_put_word(out, study->is_logged);
-        bytes_put_word(out, study->monitor_count);
-        bytes_put_span(out, bytes_of(&study->tally));
-    }
+    pass_checkpoint(&(Archive){.out = out}, NULL, &same);
     bytes_put_word(out, hash_bytes(out->bytes + start, out->length - start));
 }
 
-static Text take_text(Arena *arena, ByteReader *in)
+static bool starts_with(const Source *file, const char *start)
 {
-    Text text = {.arena = arena};
-    ByteReader span = bytes_take_span(in);
-    text_append_bytes(&text, span.next, span.left);
-    return text;
+    return strncmp(file->text, start, strlen(start)) == 0;
 }
 
 static bool take_contents(Arena *arena, const Source *file, Checkpoint *checkpoint)
@@ -41,35 +75,21 @@ static bool take_contents(Arena *arena, const Source *file, Checkpoint *checkpoi
         hash_bytes(file->text, end))
         return false;
 
-    ByteReader in = {file->text + start, end - start, false};
-    checkpoint->log.words = bytes_take_word(&in);
-    checkpoint->log.checksum = bytes_take_word(&in);
-    checkpoint->inputs = take_text(arena, &in);
-    for (uint64_t left = bytes_take_word(&in); left > 0 && !in.is_broken; left--) {
-        SavedStudy study = {.fingerprint = fingerprint_take(&in)};
-        study.runs = bytes_take_up_to(&in, SAMPLE_LIMIT);
-        study.is_logged = bytes_take_up_to(&in, 1) != 0;
-        study.monitor_count = bytes_take_word(&in);
-        study.tally = take_text(arena, &in);
-        vec_push(arena, &checkpoint->studies, study);
-    }
-    return bytes_are_spent(&in);
-}
-
-static bool starts_with(const Source *file, const char *start)
-{
-    return strncmp(file->text, start, strlen(start)) == 0;
+    Archive archive = {.in = {file->text + start, end - start, false},
+                       .is_unnamed = starts_with(file, FORMAT_1_LINE)};
+    pass_checkpoint(&archive, arena, checkpoint);
+    return archive_is_read(&archive);
 }
 
 bool checkpoint_decode(Arena *arena, const Source *file, Checkpoint *checkpoint,
                        Diagnostics *diagnostics)
 {
     Location at = {.source = &(Source){.path = file->path}};
-    *checkpoint = (Checkpoint){0};
+    *checkpoint = (Checkpoint){.inputs.arena = arena};
     if (!starts_with(file, TITLE)) {
         report_error(diagnostics, at, "this file is not a checkpoint");
         report_hint(diagnostics, "name a file that does not exist yet, to start a study");
-    } else if (!starts_with(file, FIRST_LINE)) {
+    } else if (!starts_with(file, FIRST_LINE) && !starts_with(file, FORMAT_1_LINE)) {
         report_error(diagnostics, at, "this checkpoint is in a format that this pcpn cannot read");
         report_hint(diagnostics,
                     "resume with the pcpn that wrote it, or delete it to start afresh");

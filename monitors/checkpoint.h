@@ -1,7 +1,7 @@
 /* The checkpoint file: how far each study of a command has come.
  *
- * It starts with the line "pcpn checkpoint 1", whose number is that of the format. Then come words
- * and spans as in pcpn/base/bytes.h, and last a checksum of all before it. */
+ * It starts with the line "pcpn checkpoint 2", whose number is that of the format. Then come named
+ * parts as in archive.h, and last a checksum of all before it. Format 1 is read too. */
 #ifndef MONITORS_CHECKPOINT_H
 #define MONITORS_CHECKPOINT_H
 
@@ -9,8 +9,10 @@
 #include "monitors/run_log.h"
 
 typedef struct SavedStudy {
-    Fingerprint fingerprint;
+    uint64_t options, model; /* as in its fingerprint */
+    bool knows_model;        /* false for one from format 1, until runs are added to it */
     uint64_t runs;
+    uint64_t format_1_runs; /* the first so many */
     /* Whether its runs are in the run log, and with how many findings each. */
     bool is_logged;
     uint64_t monitor_count;

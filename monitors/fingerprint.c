@@ -1,9 +1,10 @@
 #include "monitors/fingerprint.h"
 
+#include "monitors/net_digest.h"
 #include "pcpn/base/hash.h"
 #include "pcpn/compile/compiled_net.h"
-#include "pcpn/formats/net_text_writer.h"
 
+/* Saved files hold a digest of these bytes, so a new option may add some only where it is used. */
 static void describe_options(Text *out, const StudyOptions *options)
 {
     bytes_put_word(out, options->runs);
@@ -21,14 +22,15 @@ Fingerprint fingerprint_study(Arena *arena, Fingerprint command, const Arm *arms
                               const StudyOptions *options)
 {
     Arena *scratch = arena_child(arena);
-    Text asked = {.arena = scratch}, nets = {.arena = scratch};
+    Text asked = {.arena = scratch};
     describe_options(&asked, options);
-    for (size_t i = 0; i < arm_count; i++)
-        net_text_write(arms[i].net->source, &nets, &(Diagnostics){.arena = scratch});
 
     Fingerprint study = command;
     study.options = hash_mix(study.options, hash_bytes(asked.bytes, asked.length));
-    study.model = hash_mix(study.model, hash_bytes(nets.bytes, nets.length));
+    for (size_t i = 0; i < arm_count; i++)
+        study.model =
+            hash_mix(study.model, arms[i].meaning != 0 ? arms[i].meaning
+                                                       : net_digest(scratch, arms[i].net->source));
     arena_free(scratch);
     return study;
 }

@@ -1,6 +1,7 @@
 /* What decides the result of a study, in a few words. Two processes may share a study's runs, at
  * one time or one after the other, only if their fingerprints are the same. Threads, back ends and
- * the folders of files are left out, since they change no result. */
+ * the folders of files are left out, since they change no result. Nor does the version of pcpn, so
+ * a checkpoint does not keep that; but ranks need it to understand each other. */
 #ifndef MONITORS_FINGERPRINT_H
 #define MONITORS_FINGERPRINT_H
 
@@ -11,7 +12,7 @@ typedef struct Fingerprint {
     uint64_t program, options, model;
 } Fingerprint;
 
-/* Adds a study's nets and options to the fingerprint of the command that asks for it. */
+/* Adds a study's arms and options to the fingerprint of the command that asks for it. */
 Fingerprint fingerprint_study(Arena *arena, Fingerprint command, const Arm *arms, size_t arm_count,
                               const StudyOptions *options);
 

@@ -6,6 +6,7 @@
 #include "pcpn/base/inputs.h"
 #include "pcpn/compile/compiled_net.h"
 
+#include <math.h>
 #include <sys/stat.h>
 
 struct Keeper {
@@ -17,6 +18,8 @@ struct Keeper {
     RunLog *log;  /* NULL until a study needs it */
     size_t begun; /* how many studies */
     size_t arm_count;
+    uint64_t model;   /* of the study in hand */
+    bool has_doubted; /* it has said that the model could not be verified */
     double seconds, due;
     bool is_behind; /* the file lacks something */
     bool has_failed;
@@ -69,11 +72,16 @@ static bool refuse(Keeper *keeper, const char *difference)
 static bool is_same_study(Keeper *keeper, const SavedStudy *study, const Sandbox *sandbox)
 {
     const SavedStudy *saved = current(keeper);
-    const char *difference = fingerprint_difference(saved->fingerprint, study->fingerprint);
+    const char *difference = fingerprint_difference(
+        (Fingerprint){.options = saved->options,
+                      .model = saved->knows_model ? saved->model : study->model},
+        (Fingerprint){.options = study->options, .model = study->model});
     if (difference)
         return refuse(keeper, difference);
-    if (saved->is_logged != study->is_logged || saved->monitor_count != study->monitor_count)
+    if (saved->is_logged != study->is_logged)
         return refuse(keeper, "other output");
+    if (saved->monitor_count != study->monitor_count)
+        return refuse(keeper, "other monitors");
     if (keeper->begun > 1)
         return true;
     ByteReader inputs = bytes_of(&keeper->checkpoint.inputs);
@@ -81,7 +89,15 @@ static bool is_same_study(Keeper *keeper, const SavedStudy *study, const Sandbox
     return !changed || refuse(keeper, string_printf(keeper->arena, "another '%s'", changed));
 }
 
-static bool replay_runs(Keeper *keeper, const StudyOptions *options)
+/* Format 1 did not log how many occurrences there were. */
+static void forget_counts(RunRecord *record, const MonitorResults *monitors)
+{
+    for (size_t i = 0; i < monitors->count; i++)
+        if (monitors->items[i].is_occurrences && record->findings[i].is_seen)
+            record->findings[i].value = NAN;
+}
+
+static bool replay_runs(Keeper *keeper, const StudyOptions *options, const MonitorResults *monitors)
 {
     if (!keeper->log)
         keeper->log =
@@ -95,8 +111,11 @@ static bool replay_runs(Keeper *keeper, const StudyOptions *options)
 
     bool is_well = keeper->log != NULL;
     for (uint64_t run = 0; is_well && run < saved->runs; run++) {
-        for (size_t i = 0; is_well && i < keeper->arm_count; i++)
+        for (size_t i = 0; is_well && i < keeper->arm_count; i++) {
             is_well = run_log_read(keeper->log, &arms[i], saved->monitor_count);
+            if (run < saved->format_1_runs)
+                forget_counts(&arms[i], monitors);
+        }
         is_well = is_well &&
                   options->on_run(options->data, FIRST_REPLICATION + options->skipped + run, arms);
     }
@@ -105,15 +124,12 @@ static bool replay_runs(Keeper *keeper, const StudyOptions *options)
 }
 
 /* If the net cannot be simulated, its study will say why. */
-static size_t count_monitors(const Keeper *keeper, const Arm *arm)
+static MonitorResults monitors_of(Arena *arena, const Arm *arm)
 {
-    Arena *scratch = arena_child(keeper->arena);
-    SimulationOptions options = {.interface = arm->interface};
-    Diagnostics unheard = {.arena = scratch};
-    const Simulation *simulation = simulation_create(scratch, arm->net, &options, &unheard);
-    size_t count = simulation ? simulation_results(simulation)->count : 0;
-    arena_free(scratch);
-    return count;
+    Diagnostics *unheard = NEW(arena, Diagnostics);
+    unheard->arena = arena;
+    const Simulation *simulation = arm_simulation(arena, arm, NULL, unheard);
+    return simulation ? *simulation_results(simulation) : (MonitorResults){0};
 }
 
 bool keeper_begin(Keeper *keeper, Fingerprint fingerprint, const Arm *arms, size_t arm_count,
@@ -121,19 +137,29 @@ bool keeper_begin(Keeper *keeper, Fingerprint fingerprint, const Arm *arms, size
 {
     if (keeper->has_failed)
         return false;
-    SavedStudy study = {fingerprint, .is_logged = options->on_run != NULL,
-                        .monitor_count = count_monitors(keeper, arms),
+    Arena *scratch = arena_child(keeper->arena);
+    MonitorResults monitors = monitors_of(scratch, arms);
+    SavedStudy study = {fingerprint.options,
+                        fingerprint.model,
+                        .knows_model = true,
+                        .is_logged = options->on_run != NULL,
+                        .monitor_count = monitors.count,
                         .tally = {.arena = keeper->arena}};
     keeper->arm_count = arm_count;
+    keeper->model = fingerprint.model;
     if (keeper->begun++ == keeper->checkpoint.studies.count) {
         vec_push(keeper->arena, &keeper->checkpoint.studies, study);
         keeper->is_behind = true;
-    } else if (!go_on_if(keeper, is_same_study(keeper, &study, arms[0].net->program->sandbox))) {
-        return false;
+    } else {
+        go_on_if(keeper, is_same_study(keeper, &study, arms[0].net->program->sandbox));
     }
+    if (!keeper->has_failed && study.is_logged)
+        go_on_if(keeper, replay_runs(keeper, options, &monitors));
+    arena_free(scratch);
     checkpoints->saved = current(keeper)->tally.length > 0 ? current(keeper)->tally.bytes : NULL;
     checkpoints->saved_size = current(keeper)->tally.length;
-    return go_on_if(keeper, !study.is_logged || replay_runs(keeper, options));
+    checkpoints->at = (Location){.source = &keeper->name};
+    return !keeper->has_failed;
 }
 
 /* Saving */
@@ -146,11 +172,26 @@ bool keeper_note_run(Keeper *keeper, const RunRecord *arms, bool is_delivered)
     return !keeper->has_failed;
 }
 
+static void doubt_model(Keeper *keeper)
+{
+    keeper->has_doubted = true;
+    report_warning(keeper->diagnostics, (Location){.source = &keeper->name},
+                   "this checkpoint is in format 1, so the model could not be verified");
+    report_hint(
+        keeper->diagnostics,
+        "its options and monitors fit, and its runs are kept as the earlier pcpn made them; "
+        "if the model or its data have changed since, delete it to start afresh");
+}
+
 bool keeper_offer(Keeper *keeper, const Tally *tally, bool is_last)
 {
     bool is_due = seconds_on(CLOCK_MONOTONIC) >= keeper->due;
     SavedStudy *study = current(keeper);
+    if (!study->knows_model && !keeper->has_doubted)
+        doubt_model(keeper);
     if ((is_due || is_last) && tally_runs(tally) > study->runs) {
+        study->model = keeper->model;
+        study->knows_model = true;
         study->runs = tally_runs(tally);
         text_truncate(&study->tally, 0);
         tally_save(tally, &study->tally);

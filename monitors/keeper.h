@@ -2,7 +2,10 @@
  *
  * A command comes to its studies in one order, so the k-th takes the k-th saved, if their
  * fingerprints agree. The file is written only when there are runs that it lacks. Those come after
- * all that it has, so the file of another command is refused before it could be overwritten. */
+ * all that it has, so the file of another command is refused before it could be overwritten.
+ *
+ * A study from format 1 has no digest of its model. It takes that of the one that adds runs to it.
+ */
 #ifndef MONITORS_KEEPER_H
 #define MONITORS_KEEPER_H
 

@@ -18,10 +18,14 @@ static Finding finding_of(const MonitorResult *monitor, Stopwatch stopwatch, dou
 {
     const MonitorState *state = monitor->state;
     if (monitor->is_breakpoint)
-        return (Finding){state->stopped, state->stopped};
-    if (state->seen.count > 0)
-        return (Finding){observations_statistic(&state->seen, STATISTIC_AVERAGE, now), true};
-    return (Finding){stopwatch.unit > 0 ? (now - stopwatch.zero) / stopwatch.unit : 0, false};
+        return (Finding){state->stopped, .is_seen = state->stopped};
+    if (state->seen.count == 0)
+        return (Finding){.value = stopwatch.unit > 0 ? (now - stopwatch.zero) / stopwatch.unit : 0};
+    double count = (double)state->seen.count;
+    return (Finding){monitor->is_occurrences
+                         ? count
+                         : observations_statistic(&state->seen, STATISTIC_AVERAGE, now),
+                     true, count, observations_statistic(&state->seen, STATISTIC_SUM, now)};
 }
 
 void record_fill(RunRecord *record, const Simulation *simulation, Stop stop,
@@ -51,7 +55,7 @@ void record_copy(RunRecord *to, const RunRecord *from, RecordShape shape)
     *to = copy;
 }
 
-void pass_record(Archive *archive, RunRecord *record, RecordShape shape)
+void pass_listed_record(Archive *archive, RunRecord *record, RecordShape shape)
 {
     pass_count(archive, &record->steps, UINT64_MAX);
     pass_real(archive, &record->time);
@@ -62,5 +66,14 @@ void pass_record(Archive *archive, RunRecord *record, RecordShape shape)
         pass_flag(archive, &record->findings[i].is_seen);
         for (size_t each = 0; shape.has_figures && each < RUN_STATISTICS; each++)
             pass_real(archive, &record->figures[i][each]);
+    }
+}
+
+void pass_record(Archive *archive, RunRecord *record, RecordShape shape)
+{
+    pass_listed_record(archive, record, shape);
+    for (size_t i = 0; i < shape.monitor_count; i++) {
+        pass_real(archive, &record->findings[i].count);
+        pass_real(archive, &record->findings[i].sum);
     }
 }

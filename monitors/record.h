@@ -19,4 +19,7 @@ void record_fill(RunRecord *record, const Simulation *simulation, Stop stop,
 void record_copy(RunRecord *to, const RunRecord *from, RecordShape shape);
 void pass_record(Archive *archive, RunRecord *record, RecordShape shape);
 
+/* Only what a study's files need of it. */
+void pass_listed_record(Archive *archive, RunRecord *record, RecordShape shape);
+
 #endif

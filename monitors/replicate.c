@@ -91,7 +91,8 @@ const Comparison *replicate_arms(Arena *arena, const Arm *arms, size_t arm_count
 
     Checkpoints from = options->checkpoints ? *options->checkpoints : (Checkpoints){0};
     if (from.saved && !tally_restore(tally, from.saved, from.saved_size)) {
-        report_error(diagnostics, NOWHERE, "the saved runs are damaged, or of another study");
+        report_error(diagnostics, from.at, "the saved runs are damaged, or of another study");
+        report_hint(diagnostics, "to resume, give the model with the monitors that it had then");
         return NULL;
     }
     if (!from.is_final && !run_the_rest(tally, diagnostics))
@@ -110,7 +111,7 @@ const Comparison *replicate_arms(Arena *arena, const Arm *arms, size_t arm_count
 const Study *replicate(Arena *arena, const CompiledNet *net, const StudyOptions *options,
                        Diagnostics *diagnostics)
 {
-    Arm arm = {net, options->interface, options->backend};
+    Arm arm = {net, options->interface, .backend = options->backend};
     const Comparison *comparison = replicate_arms(arena, &arm, 1, options, diagnostics);
     return comparison ? comparison->arms.items : NULL;
 }

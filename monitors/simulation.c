@@ -49,6 +49,7 @@ static void list_results(Simulation *simulation, Arena *arena, const CompiledNet
                   .is_timed = monitor->timed,
                   .has_log = monitor->file != NULL,
                   .is_time_to_event = monitor->source->stopwatch.unit > 0,
+                  .is_occurrences = kind == MONITOR_OCCURRENCES,
                   .state = &simulation->watch->states[i]});
     }
 }

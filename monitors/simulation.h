@@ -44,7 +44,7 @@ typedef struct MonitorResult {
     const char *name;
     const char *unit;   /* may be NULL */
     bool is_breakpoint; /* else a data collector */
-    bool is_timed, has_log, is_time_to_event;
+    bool is_timed, has_log, is_time_to_event, is_occurrences;
     const MonitorState *state; /* follows the run */
 } MonitorResult;
 

@@ -1,6 +1,6 @@
 /* Samples are merged by the update of Chan, Golub and LeVeque, which does not lose the spread of
- * values that are large and close together. GSL aborts on an error, so it is only asked what it
- * can answer. */
+ * values that are large and close together; the cubes follow Pébay (2008). GSL aborts on an error,
+ * so it is only asked what it can answer. */
 #include "monitors/statistics.h"
 
 #include "pcpn/runtime/observations.h"
@@ -26,7 +26,10 @@ void sample_merge(Sample *sample, const Sample *later)
     }
     double share = (double)later->count / (double)(sample->count + later->count);
     double gap = later->mean - sample->mean;
-    sample->squares += later->squares + gap * gap * share * (double)sample->count;
+    double rest = 1 - share, between = gap * gap * share * (double)sample->count;
+    sample->cubes += later->cubes + gap * (between * (rest - share) +
+                                           3 * (rest * later->squares - share * sample->squares));
+    sample->squares += later->squares + between;
     sample->mean = isfinite(gap) ? sample->mean + gap * share
                                  : sample->mean * (1 - share) + later->mean * share;
     sample->min = fmin(sample->min, later->min);

@@ -10,6 +10,7 @@ typedef struct Sample {
     uint64_t count;
     double mean, min, max;
     double squares; /* the sum of squared distances from the mean */
+    double cubes;   /* likewise; NaN if it is not known */
 } Sample;
 
 typedef struct Interval {

@@ -21,13 +21,18 @@ typedef struct Arm {
     const CompiledNet *net;
     const EventInterface *interface; /* NULL for a net without one */
     Backend *backend;                /* NULL for the interpreter alone */
+    /* A digest of the model and the data that the net was made from. With 0, checkpoints and ranks
+     * go by the net itself. */
+    uint64_t meaning;
 } Arm;
 
-/* What one monitor made of one run. A breakpoint's value is 1 or 0. A collector's is the average of
- * what it saw. For a time to an event that was not seen, it is the time at which the run ended. */
+/* What one monitor made of one run. The value of a probability is 1 or 0, and that of occurrences
+ * is their count. Any other collector's is the average of what it saw. For a time to an event that
+ * was not seen, it is the time at which the run ended. */
 typedef struct Finding {
     double value;
-    bool is_seen; /* the breakpoint stopped the run, or the collector observed something */
+    bool is_seen;      /* the event of a probability came, or the collector observed something */
+    double count, sum; /* of a collector's observations */
 } Finding;
 
 /* The first so many statistics of each run are the observations of CPN Tools' reports. */
@@ -95,16 +100,19 @@ typedef struct Checkpoints {
      * any reason. False, after reporting an error, ends the study. */
     bool (*offer)(void *data, const Tally *tally, bool is_last);
     void *data;
+    Location at; /* where `saved` is kept, for messages */
 } Checkpoints;
 
 typedef struct MonitorSummary {
     const char *name;
     const char *unit; /* may be NULL */
     bool is_breakpoint, is_timed, has_log;
-    bool is_time_to_event;
+    bool is_time_to_event, is_occurrences;
     uint64_t stops;      /* the runs that a breakpoint ended */
     Sample averages;     /* a collector's average in each run where it observed something */
-    Histogram histogram; /* of the same; for a time to an event, the other runs are censored */
+    Sample counts, sums; /* of its observations in each run, except runs from a format 1 file */
+    Histogram
+        histogram; /* of the findings' values; a time to an event that was not seen is censored */
     Sample statistics[RUN_STATISTICS]; /* of every run, but only if reports are written */
 } MonitorSummary;
 
