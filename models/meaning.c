@@ -136,11 +136,13 @@ static void say_expression(Description *out, const char *label, const Expression
 
 /* Patterns */
 
+/* How wide a whole number is that a pattern works out is for pcpn to choose. */
 static void say_schema(Description *out, const Schema *schema)
 {
     say_text(out, "event", schema->name);
     vec_each (field, &schema->fields) {
-        say_text(out, value_type_name(field->type), field->name);
+        bool is_chosen = !schema->is_declared && value_type_is_whole(field->type);
+        say_text(out, is_chosen ? "whole" : value_type_name(field->type), field->name);
         say_number(out, "nested", field->is_nested);
     }
 }
@@ -282,6 +284,8 @@ static void say_pattern(Description *out, const Pattern *pattern)
         say_origin(out, origin);
     vec_each (look, &pattern->looks)
         say_look(out, look);
+    for (size_t i = 0; !pattern_only_stream(pattern) && i < pattern->streams.count; i++)
+        say_text(out, "alias", pattern->streams.items[i]->alias);
     vec_each (column, &pattern->columns)
         say_column(out, pattern, column);
     say_expression(out, "where", pattern->where);

@@ -1,9 +1,10 @@
 /* Digests of what a checked model means, by which saved files know their model again.
  *
  * A digest goes by what decides the results: types, windows, conditions, and the values that the
- * parameters have. It ignores comments, layout, the names of aliases and parameters, the unit in
- * which a time is given, actions, examples, and whatever nothing uses. It is the same in every
- * release, however that translates the model. */
+ * parameters have. It ignores comments, layout, the names of parameters, the unit in which a time
+ * is given, actions, examples, and whatever nothing uses. Aliases count where they tell the parts
+ * of a pattern's memory apart. It is the same in every release, however that translates the model.
+ */
 #ifndef MODELS_MEANING_H
 #define MODELS_MEANING_H
 

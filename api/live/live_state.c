@@ -1,14 +1,13 @@
 #include "api/live/live_state.h"
 
+#include "api/live/state_file.h"
 #include "pcpn/base/hash.h"
-#include "pcpn/engine/event_port.h"
-#include "pcpn/engine/snapshot.h"
-#include "pcpn/formats/net_text_writer.h"
 
 #include <inttypes.h>
 #include <stdio.h>
 #include <unistd.h>
 
+/* Saved files hold these numbers. */
 typedef enum Record {
     RECORD_BEGIN,     /* a time */
     RECORD_EVENT,     /* a receipt and an event */
@@ -16,6 +15,7 @@ typedef enum Record {
     RECORD_PRINTED,   /* all that has been emitted */
     RECORD_DELIVERED, /* a recipient, and the number up to which it has its events */
     RECORD_FORGOTTEN, /* the receipts */
+    RECORD_QUEUED,    /* a recipient, and a parcel that has gone into its outbox */
 } Record;
 
 /* Changes */
@@ -27,17 +27,28 @@ static Text *record(LiveState *state, Record kind)
     return &state->records;
 }
 
+static void queue(LiveState *state, Recipient *recipient, Parcel parcel)
+{
+    if (!outbox_add(&recipient->outbox, parcel)) {
+        if (trouble_is_told(&recipient->overflows))
+            log_line(&state->log,
+                     "pcpn: warning: %s misses an event, since %zu are waiting already",
+                     recipient->label, recipient->outbox.count);
+    } else if (state->journal) {
+        bytes_put_word(record(state, RECORD_QUEUED),
+                       (uint64_t)(recipient - state->recipients.items));
+        parcel_put_bytes(&state->codec, &state->records, parcel);
+    }
+}
+
 static bool emit(void *data, const Event *event)
 {
     LiveState *state = data;
     Parcel parcel = {++state->emitted, *event};
     event_writer_put(state->writer, event);
     vec_each (recipient, &state->recipients)
-        if (recipient->is_on && recipient->wants[event->type - state->codec.types->items] &&
-            !outbox_add(&recipient->outbox, parcel) && trouble_is_told(&recipient->overflows))
-            log_line(&state->log,
-                     "pcpn: warning: %s misses an event, since %zu are waiting already",
-                     recipient->label, recipient->outbox.count);
+        if (recipient->is_on && recipient->wants[event->type - state->codec.types->items])
+            queue(state, recipient, parcel);
     return true;
 }
 
@@ -91,14 +102,9 @@ bool live_advance(LiveState *state, int64_t time)
     return true;
 }
 
-static size_t count_receipts(const LiveState *state)
-{
-    return state->receipt_count < RECEIPTS_KEPT ? state->receipt_count : RECEIPTS_KEPT;
-}
-
 bool live_has_receipt(const LiveState *state, uint64_t receipt)
 {
-    for (size_t i = 0; i < count_receipts(state); i++)
+    for (size_t i = 0; i < live_count_receipts(state); i++)
         if (state->receipts[i] == receipt)
             return true;
     return false;
@@ -153,128 +159,64 @@ bool live_commit(LiveState *state)
            (!state->journal || !journal_is_long(state->journal) || live_compact(state));
 }
 
-/* Snapshots */
-
-static bool write_snapshot(LiveState *state, Text *out)
-{
-    bytes_put_word(out, state->fingerprint);
-    bytes_put_string(out, state->id);
-    bytes_put_word(out, (uint64_t)state->latest);
-    bytes_put_word(out, state->accepted);
-    bytes_put_word(out, state->emitted);
-    bytes_put_word(out, state->receipt_count);
-    for (size_t i = 0; i < count_receipts(state); i++)
-        bytes_put_word(out, state->receipts[i]);
-    vec_each (recipient, &state->recipients) {
-        bytes_put_word(out, recipient->is_on);
-        for (size_t i = 0; i < state->codec.types->count; i++)
-            bytes_put_word(out, recipient->wants[i]);
-        outbox_save(&recipient->outbox, out);
-    }
-    bytes_put_word(out, state->held.count);
-    for (size_t i = 0; i < state->held.count; i++) {
-        bytes_put_word(out, (uint64_t)state->held.slots.items[i]->rank);
-        event_put_bytes(&state->codec, out, &state->held.slots.items[i]->event);
-    }
-    bytes_put_word(out, state->has_begun);
-    if (!state->has_begun)
-        return true;
-    bytes_put_word(out, (uint64_t)state->clock);
-    bytes_put_word(out, (uint64_t)simulation_port(state->simulation)->fed);
-    return snapshot_write(out, simulation_run(state->simulation));
-}
-
 bool live_compact(LiveState *state)
 {
     if (!state->journal)
         return true;
     text_truncate(&state->snapshot, 0);
-    if (write_snapshot(state, &state->snapshot))
+    if (state_file_write(state, &state->snapshot))
         return journal_restart(state->journal, bytes_of(&state->snapshot));
     report_error(state->session->diagnostics, NOWHERE,
                  "the net holds a token that cannot be saved");
     return false;
 }
 
-static Event take_input(const LiveState *state, ByteReader *in)
-{
-    Event event = event_take_bytes(&state->codec, in);
-    in->is_broken |= !event.type || !event.type->is_input;
-    return event;
-}
-
-/* The records that follow were made with what was turned on then. */
-static void read_recipient(LiveState *state, Recipient *recipient, ByteReader *in)
-{
-    bool *wants = NEW_ARRAY(state->session->arena, bool, state->codec.types->count);
-    recipient->is_on = bytes_take_up_to(in, 1);
-    recipient->wants = wants;
-    for (size_t i = 0; i < state->codec.types->count; i++)
-        wants[i] = bytes_take_up_to(in, 1);
-    outbox_restore(&recipient->outbox, in);
-}
-
-static bool read_snapshot(LiveState *state, ByteReader *in)
-{
-    const char *id = bytes_take_string(in, state->session->arena);
-    in->is_broken |= !id || strlen(id) != RUN_ID_DIGITS || id[strspn(id, "0123456789abcdef")];
-    snprintf(state->id, sizeof state->id, "%s", id ? id : "");
-    state->latest = time_take_bytes(in);
-    state->accepted = bytes_take_word(in);
-    state->emitted = state->printed = bytes_take_word(in);
-    state->receipt_count = bytes_take_word(in);
-    for (size_t i = 0; i < count_receipts(state); i++)
-        state->receipts[i] = bytes_take_word(in);
-    vec_each (recipient, &state->recipients)
-        read_recipient(state, recipient, in);
-    for (uint64_t left = bytes_take_word(in); left > 0 && !in->is_broken; left--) {
-        int64_t rank = (int64_t)bytes_take_word(in);
-        Event event = take_input(state, in);
-        sorter_add(&state->held, &event, 0, rank);
-    }
-    if (!bytes_take_up_to(in, 1))
-        return true;
-    if (!live_begin(state, time_take_bytes(in)))
-        return false;
-    simulation_port(state->simulation)->fed = (int64_t)bytes_take_up_to(in, BIG_SMALL_LIMIT);
-    snapshot_read(in, simulation_run(state->simulation));
-    in->is_broken |=
-        simulation_run(state->simulation)->machine->marking.clock.integer != state->clock ||
-        is_due(state, state->clock - 1);
-    return true;
-}
-
 /* Restoring */
+
+static Outbox *take_outbox(const LiveState *state, ByteReader *in)
+{
+    uint64_t number = bytes_take_word(in);
+    in->is_broken |= number >= state->recipients.count;
+    return in->is_broken ? NULL : &state->recipients.items[number].outbox;
+}
 
 static void replay_delivery(LiveState *state, ByteReader *in)
 {
-    Outbox *outbox =
-        &state->recipients.items[bytes_take_up_to(in, state->recipients.count - 1)].outbox;
+    Outbox *outbox = take_outbox(state, in);
     for (uint64_t number = bytes_take_word(in);
-         outbox->count > 0 && outbox_first_number(outbox) <= number;)
+         outbox && outbox->count > 0 && outbox_first_number(outbox) <= number;)
         outbox_drop_first(outbox);
 }
 
-static void replay_event(LiveState *state, ByteReader *in)
+static void replay_queueing(const Restoration *restoration, ByteReader *in)
 {
+    Outbox *outbox = take_outbox(restoration->state, in);
+    if (outbox)
+        outbox_restore_parcel(outbox, &restoration->codec, in);
+}
+
+static void replay_event(const Restoration *restoration, ByteReader *in)
+{
+    LiveState *state = restoration->state;
     uint64_t receipt = bytes_take_word(in);
-    Event event = take_input(state, in);
+    Event event = restore_input(restoration, in);
     in->is_broken |= state->has_begun && event.time < state->clock;
     if (!in->is_broken)
         live_accept(state, &event, receipt);
 }
 
 /* So many bytes of the session's results were there before the first complex event. */
-static bool replay(LiveState *state, ByteReader *in, size_t heading)
+static bool replay(const Restoration *restoration, ByteReader *in, size_t heading)
 {
+    LiveState *state = restoration->state;
     bool is_well = true;
     while (is_well && in->left > 0 && !in->is_broken) {
-        switch ((Record)bytes_take_up_to(in, RECORD_FORGOTTEN)) {
+        switch ((Record)bytes_take_up_to(in, RECORD_QUEUED)) {
         case RECORD_BEGIN:
             is_well = live_begin(state, time_take_bytes(in));
             break;
         case RECORD_EVENT:
-            replay_event(state, in);
+            replay_event(restoration, in);
             break;
         case RECORD_CLOCK:
             is_well = live_advance(state, time_take_bytes(in));
@@ -289,53 +231,110 @@ static bool replay(LiveState *state, ByteReader *in, size_t heading)
         case RECORD_FORGOTTEN:
             live_forget_receipts(state);
             break;
+        case RECORD_QUEUED:
+            replay_queueing(restoration, in);
+            break;
         }
     }
     forget_records(state);
     return is_well;
 }
 
-static bool restore(LiveState *state, const Journal *journal, const Frames *frames)
+static size_t count_namesakes(const Recipient *first, const Recipient *end, const char *label)
 {
-    Session *session = state->session;
-    size_t heading = session->out.length;
+    size_t count = 0;
+    for (; first < end; first++)
+        count += string_equal(first->label, label);
+    return count;
+}
+
+/* Recipients with one label are told apart by their order, so there must still be as many. */
+static Recipient *find_successor(const Recipients *saved, const Recipient *recipient,
+                                 const Recipients *asked)
+{
+    const char *label = recipient->label;
+    size_t earlier = count_namesakes(saved->items, recipient, label);
+    if (count_namesakes(saved->items, saved->items + saved->count, label) ==
+        count_namesakes(asked->items, asked->items + asked->count, label))
+        vec_each (successor, asked)
+            if (string_equal(successor->label, label) && earlier-- == 0)
+                return successor;
+    return NULL;
+}
+
+static bool hand_over_outboxes(const Restoration *restoration, const Recipients *asked)
+{
+    const Recipients *saved = &restoration->state->recipients;
+    Diagnostics *diagnostics = restoration->state->session->diagnostics;
+    vec_each (recipient, saved) {
+        if (recipient->outbox.count == 0)
+            continue;
+        Recipient *successor = find_successor(saved, recipient, asked);
+        if (!successor) {
+            report_error(diagnostics, restoration->at,
+                         "events are waiting for %s, but the model's actions have changed",
+                         recipient->label);
+            report_hint(diagnostics, "deliver them with the earlier model and --act first");
+            return false;
+        }
+        successor->outbox = recipient->outbox;
+    }
+    return true;
+}
+
+static void report_misfit(const Restoration *restoration)
+{
+    Diagnostics *diagnostics = restoration->state->session->diagnostics;
+    report_error(diagnostics, restoration->at, "what this state holds does not fit the model");
+    report_hint(diagnostics, "run the model that saved it; or name another file, and the windows "
+                             "start empty");
+}
+
+static void report_conversion(const Restoration *restoration)
+{
+    Diagnostics *diagnostics = restoration->state->session->diagnostics;
+    report_warning(diagnostics, restoration->at,
+                   "this state is from an earlier pcpn, so the model could not be verified");
+    report_hint(diagnostics, "it fits, and is converted; if other patterns or parameters made it, "
+                             "stop and delete it");
+}
+
+/* Meanwhile the state has the saved recipients, to which the records refer. */
+static bool restore(Restoration *restoration, const Frames *frames, int format)
+{
+    LiveState *state = restoration->state;
+    Recipients asked = state->recipients;
+    size_t heading = state->session->out.length;
     ByteReader in = frames->items[0];
-    bool is_verified = bytes_take_word(&in) == state->fingerprint;
-    bool is_well = read_snapshot(state, &in);
+    state->recipients = (Recipients){0};
+    bool is_well = format == 1 ? state_file_read_format_1(restoration, &asked, &in)
+                               : state_file_read(restoration, &in);
     for (size_t i = 1; is_well && bytes_are_spent(&in) && i < frames->count; i++) {
         in = frames->items[i];
-        is_well = replay(state, &in, heading);
+        is_well = replay(restoration, &in, heading);
     }
     forget_records(state);
-    if (is_well && !bytes_are_spent(&in) && is_verified) {
-        journal_report_damage(journal);
-    } else if (is_well && !bytes_are_spent(&in)) {
-        report_error(session->diagnostics, NOWHERE,
-                     "the state is of a run with other patterns, parameters, actions or clock");
-        report_hint(session->diagnostics, "name another file, and the windows start empty");
-    } else if (is_well && !is_verified) {
-        report_warning(session->diagnostics, NOWHERE,
-                       "the state fits this model, but the model could not be verified");
-    }
-    return is_well && bytes_are_spent(&in);
+    if (is_well && !bytes_are_spent(&in))
+        report_misfit(restoration);
+    is_well = is_well && bytes_are_spent(&in) && hand_over_outboxes(restoration, &asked);
+    state->recipients = asked;
+    if (is_well && format == 1)
+        report_conversion(restoration);
+    return is_well;
 }
 
 bool live_state_keep(LiveState *state, const char *path)
 {
     Session *session = state->session;
-    Recipients *recipients = &state->recipients;
     Journal *journal = journal_open(session->arena, path, session->diagnostics);
-    Arena *scratch = arena_child(session->arena);
-    const Recipient *asked =
-        arena_copy(scratch, recipients->items, recipients->count * sizeof *asked);
+    if (!journal)
+        return false;
+    Restoration restoration = {state, arena_child(session->arena), .at = journal_location(journal)};
     Frames frames;
-    bool is_well = journal && journal_read(journal, scratch, &frames) &&
-                   (frames.count == 0 || restore(state, journal, &frames));
-    vec_each (recipient, recipients) {
-        recipient->is_on = asked->is_on;
-        recipient->wants = asked++->wants;
-    }
-    arena_free(scratch);
+    int format = 0;
+    bool is_well = journal_read(journal, restoration.arena, &frames, &format) &&
+                   (frames.count == 0 || restore(&restoration, &frames, format));
+    arena_free(restoration.arena);
     if (!is_well)
         text_truncate(&session->out, 0);
     state->journal = journal;
@@ -345,21 +344,9 @@ bool live_state_keep(LiveState *state, const char *path)
 
 /* Creating */
 
-static uint64_t fingerprint_of(Session *session, const Net *net, const Recipients *recipients,
-                               uint64_t salt)
-{
-    Text text = {.arena = arena_child(session->arena)};
-    (void)net_text_write(net, &text, &(Diagnostics){.arena = text.arena});
-    vec_each (recipient, recipients)
-        text_append(&text, recipient->label);
-    bytes_put_word(&text, salt);
-    uint64_t fingerprint = hash_bytes(text.bytes, text.length);
-    arena_free(text.arena);
-    return fingerprint;
-}
-
-LiveState *live_state_create(Session *session, const Playable *playable, Recipients recipients,
-                             EventFormat format, const bool *chosen, uint64_t salt)
+LiveState *live_state_create(Session *session, const Model *model, const Playable *playable,
+                             Recipients recipients, EventFormat format, const bool *chosen,
+                             LiveClock clock_kind)
 {
     Arena *arena = session->arena;
     const EventTypes *types = &playable->interface->types;
@@ -368,7 +355,8 @@ LiveState *live_state_create(Session *session, const Playable *playable, Recipie
     state->log = (Logbook){session->host->tell, session->host->data};
     state->codec = event_codec(arena, types);
     state->writer = event_writer_open(arena, format, types, chosen, &session->out);
-    state->fingerprint = fingerprint_of(session, playable->drawn, &recipients, salt);
+    state->memories = memories_of(arena, model, playable);
+    state->clock_kind = clock_kind;
     state->records.arena = state->snapshot.arena = state->held.arena = arena;
     state->latest = NO_EVENT_YET;
     state->recipients = recipients;

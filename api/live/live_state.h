@@ -8,6 +8,7 @@
 #define API_LIVE_LIVE_STATE_H
 
 #include "api/document.h"
+#include "api/live/memories.h"
 #include "streams/event_writer.h"
 #include "streams/live/courier.h"
 #include "streams/live/journal.h"
@@ -25,7 +26,8 @@ typedef struct LiveState {
     Simulation *simulation;
     EventCodec codec;
     EventWriter *writer;
-    uint64_t fingerprint;
+    Memories memories;
+    LiveClock clock_kind;
     Journal *journal; /* NULL if nothing is kept */
     Text records, snapshot;
     bool must_be_durable; /* one of the records */
@@ -42,10 +44,10 @@ typedef struct LiveState {
 
 /* Those that return false or NULL have reported why. */
 
-/* Complex events of the chosen types are written to the session. The salt tells runs apart that
- * must not share a state, though they have one net. */
-LiveState *live_state_create(Session *session, const Playable *playable, Recipients recipients,
-                             EventFormat format, const bool *chosen, uint64_t salt);
+/* Complex events of the chosen types are written to the session. */
+LiveState *live_state_create(Session *session, const Model *model, const Playable *playable,
+                             Recipients recipients, EventFormat format, const bool *chosen,
+                             LiveClock clock_kind);
 
 /* From now on it is kept in this file, from which it is first restored if that exists. */
 bool live_state_keep(LiveState *state, const char *path);
@@ -58,6 +60,11 @@ void live_accept(LiveState *state, const Event *event, uint64_t receipt);
 /* Feeds the net the events up to this time, and lets its timers ring. If the run has not begun,
  * it does so with the first event. */
 bool live_advance(LiveState *state, int64_t time);
+
+static inline size_t live_count_receipts(const LiveState *state)
+{
+    return state->receipt_count < RECEIPTS_KEPT ? state->receipt_count : RECEIPTS_KEPT;
+}
 
 bool live_has_receipt(const LiveState *state, uint64_t receipt);
 void live_forget_receipts(LiveState *state);

@@ -93,43 +93,33 @@ static bool write_value(Text *out, const Heap *heap, const Layout *layout, const
     }
 }
 
-bool snapshot_write(Text *out, const Run *run)
+bool snapshot_write(Text *out, const Run *run, uint32_t place)
 {
-    bytes_put_word(out, run->machine->marking.clock.bits);
-    for (uint32_t place = 0; place < run->net->places.count; place++) {
-        const Store *store = run_store(run, place);
-        bytes_put_word(out, store->count);
-        for (uint32_t row = 0; store->count > 0 && row < store->row_count; row++) {
-            if (store_stamp(store, row) == VACANT)
-                continue;
-            bytes_put_word(out, (uint64_t)store_stamp(store, row));
-            if (!write_value(out, store->heap, store->plan->layout, store_row(store, row), 0))
-                return false;
-        }
+    const Store *store = run_store(run, place);
+    bytes_put_word(out, store->count);
+    for (uint32_t row = 0; store->count > 0 && row < store->row_count; row++) {
+        if (store_stamp(store, row) == VACANT)
+            continue;
+        bytes_put_word(out, (uint64_t)store_stamp(store, row));
+        if (!write_value(out, store->heap, store->plan->layout, store_row(store, row), 0))
+            return false;
     }
     return true;
 }
 
 /* Reading. The heap may move whenever it allocates, so values are built outside it. */
 
-static void read_value(ByteReader *in, Machine *machine, const Layout *layout, Word *value,
-                       int depth);
+static void read_value(ByteReader *in, SavedType *type, Machine *machine, const Layout *layout,
+                       Word *value, int depth);
 
-static void read_part(ByteReader *in, Machine *machine, const LayoutPart *part, Word *whole,
-                      int depth)
+static void read_part(ByteReader *in, SavedPart part, Machine *machine, Word *whole, int depth)
 {
     Word words[WIDTH_LIMIT];
-    if (!part->layout)
+    in->is_broken |= !part.fits || !part.fits->layout != !part.type;
+    if (in->is_broken || !part.type)
         return;
-    read_value(in, machine, part->layout, words, depth);
-    scatter(part, words, whole);
-}
-
-static int64_t take_small(ByteReader *in)
-{
-    int64_t integer = (int64_t)bytes_take_word(in);
-    in->is_broken |= !big_is_small(integer);
-    return integer;
+    read_value(in, part.type, machine, part.fits->layout, words, depth);
+    scatter(part.fits, words, whole);
 }
 
 static void read_big(ByteReader *in, Machine *machine, Word *big)
@@ -146,39 +136,66 @@ static void read_big(ByteReader *in, Machine *machine, Word *big)
 }
 
 /* A new object with the layout's element, after `start` words that are zero. */
-static uint64_t read_object(ByteReader *in, Machine *machine, const Layout *layout, size_t start,
-                            int depth)
+static uint64_t read_object(ByteReader *in, SavedType *element, Machine *machine,
+                            const Layout *layout, size_t start, int depth)
 {
     Word words[WIDTH_LIMIT + LIST_HEAD];
     size_t size = start + layout->element->width;
     words[0].bits = 0;
-    read_value(in, machine, layout->element, words + start, depth);
+    read_value(in, element, machine, layout->element, words + start, depth);
     uint64_t object = heap_allocate(&machine->heap, layout->shape, size);
     memcpy(&machine->heap.words[object], words, size * sizeof(Word));
     return object;
 }
 
-static void read_list(ByteReader *in, Machine *machine, const Layout *layout, Word *list, int depth)
+static void read_list(ByteReader *in, SavedType *element, Machine *machine, const Layout *layout,
+                      Word *list, int depth)
 {
     uint64_t last = 0;
     for (uint64_t left = bytes_take_up_to(in, TOKEN_LIMIT); left > 0 && !in->is_broken; left--) {
-        uint64_t cell = read_object(in, machine, layout, LIST_HEAD, depth);
+        uint64_t cell = read_object(in, element, machine, layout, LIST_HEAD, depth);
         (last ? &machine->heap.words[last + LIST_TAIL] : list)->ref = cell;
         last = cell;
     }
 }
 
-static void read_value(ByteReader *in, Machine *machine, const Layout *layout, Word *value,
+static void read_union(ByteReader *in, const SavedType *type, Machine *machine, Word *value,
                        int depth)
 {
-    memset(value, 0, layout->width * sizeof(Word));
-    in->is_broken |= depth++ > DEEPEST;
+    const Layout *layout = type->fitted;
+    uint64_t tag = bytes_take_word(in);
+    in->is_broken |= tag >= type->parts.count;
     if (in->is_broken)
         return;
-    switch (layout->kind) {
+    SavedPart constructor = type->parts.items[tag];
+    if (constructor.fits && layout_has_tag(layout))
+        value->integer = constructor.fits - layout->parts.items;
+    read_part(in, constructor, machine, value, depth);
+}
+
+/* A field may be of the record's own saved type, and fit it to another layout on the way. */
+static void read_record(ByteReader *in, SavedType *type, Machine *machine, Word *value, int depth)
+{
+    const Layout *layout = type->fitted;
+    vec_each (field, &type->parts) {
+        in->is_broken |= !saved_type_fit(type, layout);
+        read_part(in, *field, machine, value, depth);
+    }
+}
+
+static void read_value(ByteReader *in, SavedType *type, Machine *machine, const Layout *layout,
+                       Word *value, int depth)
+{
+    memset(value, 0, layout->width * sizeof(Word));
+    in->is_broken |= depth++ > DEEPEST || !type || !saved_type_fit(type, layout);
+    if (in->is_broken)
+        return;
+    switch (type->kind) {
     case LAYOUT_INT:
     case LAYOUT_REAL:
         value->bits = bytes_take_word(in);
+        if (layout->kind == LAYOUT_INTINF)
+            *value = big_from_int(&machine->heap, value->integer);
         break;
     case LAYOUT_CHAR:
         value->bits = bytes_take_up_to(in, UCHAR_MAX);
@@ -192,46 +209,36 @@ static void read_value(ByteReader *in, Machine *machine, const Layout *layout, W
         break;
     }
     case LAYOUT_RECORD:
-        vec_each (part, &layout->parts)
-            read_part(in, machine, part, value, depth);
+        read_record(in, type, machine, value, depth);
         break;
-    case LAYOUT_UNION: {
-        uint64_t tag = bytes_take_up_to(in, layout->parts.count - 1);
-        if (layout_has_tag(layout))
-            value->bits = tag;
-        read_part(in, machine, &layout->parts.items[tag], value, depth);
+    case LAYOUT_UNION:
+        read_union(in, type, machine, value, depth);
         break;
-    }
     case LAYOUT_BOXED:
-        value->ref = read_object(in, machine, layout, 0, depth);
+        value->ref = read_object(in, type->element, machine, layout, 0, depth);
         break;
     case LAYOUT_LIST:
-        read_list(in, machine, layout, value, depth);
+        read_list(in, type->element, machine, layout, value, depth);
         break;
     default:
         in->is_broken = true;
     }
 }
 
-void snapshot_read(ByteReader *in, Run *run)
+void snapshot_read(ByteReader *in, SavedType *type, Run *run, uint32_t place)
 {
     Marking *marking = &run->machine->marking;
+    Store *store = &marking->stores[place];
+    const StorePlan *plan = store->plan;
     Word token[WIDTH_LIMIT + 1];
-    marking_clear(marking);
-    marking->clock.integer = take_small(in);
-    for (uint32_t place = 0; place < run->net->places.count; place++) {
-        Store *store = &marking->stores[place];
-        const StorePlan *plan = store->plan;
-        for (uint64_t left = bytes_take_up_to(in, plan->single ? 1 : TOKEN_LIMIT); left > 0;
-             left--) {
-            int64_t stamp = (int64_t)bytes_take_word(in);
-            in->is_broken |= plan->timed ? !big_is_small(stamp) : stamp != ALWAYS_READY;
-            read_value(in, run->machine, plan->layout, token, 0);
-            if (in->is_broken)
-                return;
-            token[store->width].integer = stamp;
-            store_add(store, plan, token, marking->clock.integer, false);
-        }
+    store_clear(store);
+    for (uint64_t left = bytes_take_up_to(in, plan->single ? 1 : TOKEN_LIMIT); left > 0; left--) {
+        int64_t stamp = (int64_t)bytes_take_word(in);
+        in->is_broken |= plan->timed ? !big_is_small(stamp) : stamp != ALWAYS_READY;
+        read_value(in, type, run->machine, plan->layout, token, 0);
+        if (in->is_broken)
+            return;
+        token[store->width].integer = stamp;
+        store_add(store, plan, token, marking->clock.integer, false);
     }
-    agenda_reset(&run->stage.agenda);
 }

@@ -1,4 +1,4 @@
-/* A run's clock and tokens as bytes that another process can take up.
+/* The tokens of a run's places as bytes that another process can take up.
  *
  * Values are written by their types, so nothing depends on where they lie in a heap, and whatever
  * is read back is a value of the right type. Unlike packing.h, it may be given any bytes. It is for
@@ -6,14 +6,15 @@
 #ifndef PCPN_ENGINE_SNAPSHOT_H
 #define PCPN_ENGINE_SNAPSHOT_H
 
-#include "pcpn/base/bytes.h"
 #include "pcpn/engine/run.h"
+#include "pcpn/engine/saved_types.h"
 
 /* False if a token holds what cannot be written. */
-bool snapshot_write(Text *out, const Run *run);
+bool snapshot_write(Text *out, const Run *run, uint32_t place);
 
-/* The run must have been reset. Bytes that are no marking of its net leave the reader broken, and
- * the run fit only for another reset. */
-void snapshot_read(ByteReader *in, Run *run);
+/* Replaces the place's tokens with saved ones of that type. The run must have been reset, with its
+ * clock at the saved time, and have taken no step since. Bytes that are no tokens of the place
+ * leave the reader broken, and the run fit only for another reset. */
+void snapshot_read(ByteReader *in, SavedType *type, Run *run, uint32_t place);
 
 #endif

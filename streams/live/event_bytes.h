@@ -7,10 +7,16 @@
 
 typedef struct EventCodec {
     const EventTypes *types;
-    FieldValue *fields; /* of the latest event that was taken */
+    FieldValue *fields;              /* of the latest event that was taken */
+    VEC(const EventType *) numbered; /* what the numbers in the bytes stand for; NULL if nothing */
 } EventCodec;
 
 EventCodec event_codec(Arena *arena, const EventTypes *types);
+
+/* A list of the types, by which the bytes can be taken when the types have been rearranged. An
+ * event of a type that is gone, or has other fields now, then breaks the reader. */
+void event_codec_save(const EventCodec *codec, Text *out);
+EventCodec event_codec_restore(Arena *arena, const EventTypes *types, ByteReader *in);
 
 /* The event must have one of the codec's types. */
 void event_put_bytes(const EventCodec *codec, Text *out, const Event *event);

@@ -19,14 +19,14 @@ struct Journal {
     size_t snapshot_bytes, appended_bytes;
 };
 
-static Location whole(const Journal *journal)
+Location journal_location(const Journal *journal)
 {
     return (Location){.source = &journal->name};
 }
 
 static bool report_failure(const Journal *journal)
 {
-    report_error(journal->diagnostics, whole(journal), "cannot write this file: %s",
+    report_error(journal->diagnostics, journal_location(journal), "cannot write this file: %s",
                  strerror(errno));
     return false;
 }
@@ -48,7 +48,7 @@ Journal *journal_open(Arena *arena, const char *path, Diagnostics *diagnostics)
     journal->folder = slash ? string_copy(arena, path, (size_t)(slash - path) + 1) : ".";
     struct stat status;
     if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
-        report_error(diagnostics, whole(journal), "the state must be a plain file");
+        report_error(diagnostics, journal_location(journal), "the state must be a plain file");
         return NULL;
     }
     journal->lock =
@@ -60,18 +60,11 @@ Journal *journal_open(Arena *arena, const char *path, Diagnostics *diagnostics)
     arena_defer(arena, release, journal);
     if (fcntl(journal->lock, F_SETLK, &(struct flock){.l_type = F_WRLCK}) == 0)
         return journal;
-    report_error(diagnostics, whole(journal), "another run is using this state");
+    report_error(diagnostics, journal_location(journal), "another run is using this state");
     return NULL;
 }
 
 /* Reading */
-
-void journal_report_damage(const Journal *journal)
-{
-    report_error(journal->diagnostics, whole(journal), "this state is damaged");
-    report_hint(journal->diagnostics,
-                "restore it from a copy, or delete it to start with empty windows");
-}
 
 /* A file that grew just before the power failed may end in zeros. */
 static bool is_blank(ByteReader rest)
@@ -96,7 +89,7 @@ static bool split(Arena *arena, ByteReader in, Frames *frames)
     return true;
 }
 
-bool journal_read(const Journal *journal, Arena *arena, Frames *frames)
+bool journal_read(const Journal *journal, Arena *arena, Frames *frames, int *format)
 {
     *frames = (Frames){0};
     if (access(journal->name.path, F_OK) != 0 && errno == ENOENT)
@@ -105,15 +98,22 @@ bool journal_read(const Journal *journal, Arena *arena, Frames *frames)
     size_t start = strlen(JOURNAL_FIRST_LINE);
     if (!file)
         return false;
+    *format = strncmp(file->text, JOURNAL_FIRST_LINE, start) == 0    ? 2
+              : strncmp(file->text, JOURNAL_TITLE "1\n", start) == 0 ? 1
+                                                                     : 0;
     if (strncmp(file->text, JOURNAL_TITLE, strlen(JOURNAL_TITLE)) != 0) {
-        report_error(journal->diagnostics, whole(journal), "this file is not the state of a run");
+        report_error(journal->diagnostics, journal_location(journal),
+                     "this file is not the state of a run");
         report_hint(journal->diagnostics, "name a file that does not exist yet");
-    } else if (strncmp(file->text, JOURNAL_FIRST_LINE, start) != 0) {
-        report_error(journal->diagnostics, whole(journal), "this state is from a later pcpn");
+    } else if (*format == 0) {
+        report_error(journal->diagnostics, journal_location(journal),
+                     "this state is from a later pcpn");
     } else if (!split(arena, (ByteReader){file->text + start, file->length - start, false},
                       frames) ||
                frames->count == 0) {
-        journal_report_damage(journal);
+        report_error(journal->diagnostics, journal_location(journal), "this state is damaged");
+        report_hint(journal->diagnostics,
+                    "restore it from a copy, or delete it to start with empty windows");
     } else {
         return true;
     }

@@ -1,9 +1,10 @@
 /* The state file: a snapshot, and after it what has happened since.
  *
- * It starts with the line "pcpn state 1", whose number is that of the format. Then come frames: a
+ * It starts with the line "pcpn state 2", whose number is that of the format. Then come frames: a
  * length, a checksum of that, the bytes, and a checksum of those, in the words of base/bytes.h. The
  * first frame is written with the file, which is replaced in one step. The others are appended, so
- * only the last can be incomplete, and then nobody was ever told that it had been kept. */
+ * only the last can be incomplete, and then nobody was ever told that it had been kept.
+ * api/live/state_file.h says what the frames hold. */
 #ifndef STREAMS_LIVE_JOURNAL_H
 #define STREAMS_LIVE_JOURNAL_H
 
@@ -11,7 +12,7 @@
 #include "pcpn/base/diagnostics.h"
 
 #define JOURNAL_TITLE "pcpn state "
-#define JOURNAL_FIRST_LINE JOURNAL_TITLE "1\n"
+#define JOURNAL_FIRST_LINE JOURNAL_TITLE "2\n"
 
 typedef VEC(ByteReader) Frames;
 
@@ -24,9 +25,9 @@ typedef struct Journal Journal;
 /* Keeps other processes off the file for as long as the arena lives. */
 Journal *journal_open(Arena *arena, const char *path, Diagnostics *diagnostics);
 
-/* There are no frames if there is no file yet. */
-bool journal_read(const Journal *journal, Arena *arena, Frames *frames);
-void journal_report_damage(const Journal *journal);
+/* There are no frames if there is no file yet. The format is 1 or 2. */
+bool journal_read(const Journal *journal, Arena *arena, Frames *frames, int *format);
+Location journal_location(const Journal *journal);
 
 /* Makes this the only frame. It must come before any append. */
 bool journal_restart(Journal *journal, ByteReader snapshot);

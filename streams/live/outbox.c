@@ -5,25 +5,30 @@ static ByteReader bytes_from(const Outbox *outbox, size_t offset)
     return (ByteReader){text_string(&outbox->bytes) + offset, outbox->bytes.length - offset, false};
 }
 
-static Parcel take_parcel(const Outbox *outbox, ByteReader *in)
+static Parcel take_parcel(const EventCodec *codec, ByteReader *in)
 {
     uint64_t number = bytes_take_word(in);
-    return (Parcel){number, event_take_bytes(outbox->codec, in)};
+    return (Parcel){number, event_take_bytes(codec, in)};
 }
 
 static size_t offset_after(const Outbox *outbox, size_t offset)
 {
     ByteReader in = bytes_from(outbox, offset);
-    (void)take_parcel(outbox, &in);
+    (void)take_parcel(outbox->codec, &in);
     return outbox->bytes.length - in.left;
+}
+
+void parcel_put_bytes(const EventCodec *codec, Text *out, Parcel parcel)
+{
+    bytes_put_word(out, parcel.number);
+    event_put_bytes(codec, out, &parcel.event);
 }
 
 bool outbox_add(Outbox *outbox, Parcel parcel)
 {
     if (outbox->bytes.length - outbox->first > OUTBOX_BYTES_LIMIT)
         return false;
-    bytes_put_word(&outbox->bytes, parcel.number);
-    event_put_bytes(outbox->codec, &outbox->bytes, &parcel.event);
+    parcel_put_bytes(outbox->codec, &outbox->bytes, parcel);
     outbox->count++;
     return true;
 }
@@ -33,7 +38,7 @@ bool outbox_peek(const Outbox *outbox, Parcel *parcel)
     ByteReader in = bytes_from(outbox, outbox->first_unsent);
     if (in.left == 0)
         return false;
-    *parcel = take_parcel(outbox, &in);
+    *parcel = take_parcel(outbox->codec, &in);
     return true;
 }
 
@@ -73,11 +78,17 @@ void outbox_save(const Outbox *outbox, Text *out)
     bytes_put_span(out, bytes_from(outbox, outbox->first));
 }
 
-void outbox_restore(Outbox *outbox, ByteReader *in)
+void outbox_restore_parcel(Outbox *outbox, const EventCodec *codec, ByteReader *in)
+{
+    Parcel parcel = take_parcel(codec, in);
+    in->is_broken =
+        !parcel.event.type || !parcel.event.type->is_output || !outbox_add(outbox, parcel);
+}
+
+void outbox_restore(Outbox *outbox, const EventCodec *codec, ByteReader *in)
 {
     for (ByteReader saved = bytes_take_span(in); saved.left > 0 && !in->is_broken;) {
-        Parcel parcel = take_parcel(outbox, &saved);
-        in->is_broken =
-            !parcel.event.type || !parcel.event.type->is_output || !outbox_add(outbox, parcel);
+        outbox_restore_parcel(outbox, codec, &saved);
+        in->is_broken = saved.is_broken;
     }
 }

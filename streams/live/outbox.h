@@ -20,6 +20,8 @@ typedef struct Parcel {
     Event event; /* valid until the outbox or the codec is next used */
 } Parcel;
 
+void parcel_put_bytes(const EventCodec *codec, Text *out, Parcel parcel);
+
 /* False if it is full. */
 bool outbox_add(Outbox *outbox, Parcel parcel);
 
@@ -39,6 +41,9 @@ void outbox_drop_first(Outbox *outbox);
 
 /* What was on its way is taken back as unsent. */
 void outbox_save(const Outbox *outbox, Text *out);
-void outbox_restore(Outbox *outbox, ByteReader *in);
+
+/* Adds all that an outbox has saved, or one parcel. The codec is that of the saved bytes. */
+void outbox_restore(Outbox *outbox, const EventCodec *codec, ByteReader *in);
+void outbox_restore_parcel(Outbox *outbox, const EventCodec *codec, ByteReader *in);
 
 #endif

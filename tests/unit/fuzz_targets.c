@@ -166,7 +166,9 @@ static void try_drawing(Trial *trial, const char *file)
 /* No fuzzer would guess the checksums. A frame that is cut short ends with the file. */
 static void mend_checksums(Text *out, ByteReader in)
 {
-    text_append(out, JOURNAL_FIRST_LINE);
+    size_t digit = strlen(JOURNAL_TITLE);
+    bool is_format_1 = in.left > digit && in.next[digit] == '1';
+    text_append(out, is_format_1 ? JOURNAL_TITLE "1\n" : JOURNAL_FIRST_LINE);
     for (size_t i = strlen(JOURNAL_FIRST_LINE); i > 0 && in.left > 0; i--)
         in = (ByteReader){in.next + 1, in.left - 1, false};
     while (in.left > 0 && !in.is_broken) {
@@ -180,7 +182,7 @@ static void mend_checksums(Text *out, ByteReader in)
 }
 
 /* The net is compiled once, and lives as long as the process. */
-static const Playable *net_for_states(const Host *host)
+static const Playable *net_for_states(const Host *host, const Model **model)
 {
     static Playable playable;
     static Document document;
@@ -195,18 +197,20 @@ static const Playable *net_for_states(const Host *host)
                                      &playable),
                 "the model compiles");
     }
+    *model = document.model;
     return &playable;
 }
 
 static void resume(Session *session, const Request *request)
 {
-    Playable playable = *net_for_states(&(Host){NULL, .tell = hear});
+    const Model *model;
+    Playable playable = *net_for_states(&(Host){NULL, .tell = hear}, &model);
     playable.backend = NULL;
     Recipients recipients = {0};
     vec_push(session->arena, &recipients,
              {.label = "--publish", .wants = (bool[]){false, true, true}, .is_on = true});
-    LiveState *state =
-        live_state_create(session, &playable, recipients, EVENTS_AS_TEXT, NULL, CLOCK_OF_EVENTS);
+    LiveState *state = live_state_create(session, model, &playable, recipients, EVENTS_AS_TEXT,
+                                         NULL, CLOCK_OF_EVENTS);
     if (!live_state_keep(state, request->file))
         return;
     FieldValue fields[] = {{.string = {"A", 1}}, {.real = 2}, {.integer = 1}, {.is_null = true}};

@@ -12,6 +12,7 @@ enum { EVENT_COUNT = 90, TOLERANCE = 1500 };
 typedef struct Trial {
     const char *text, *path;
     uint64_t seed;
+    const Model *model;
     Text printed, told;
     const char *with_restarts, *without;
 } Trial;
@@ -52,7 +53,8 @@ static Event random_event(const EventTypes *types, int64_t time, uint64_t *seed)
     return (Event){time, type, values};
 }
 
-static LiveState *start(Session *session, Session *life, const Playable *playable, const char *path)
+static LiveState *start(Session *session, Session *life, const Model *model,
+                        const Playable *playable, const char *path)
 {
     *life = *session;
     life->arena = arena_child(session->arena);
@@ -61,7 +63,8 @@ static LiveState *start(Session *session, Session *life, const Playable *playabl
     vec_push(life->arena, &recipients,
              {.label = "nobody",
               .wants = NEW_ARRAY(life->arena, bool, playable->interface->types.count)});
-    LiveState *state = live_state_create(life, playable, recipients, EVENTS_AS_JSONL, NULL, 0);
+    LiveState *state = live_state_create(life, model, playable, recipients, EVENTS_AS_JSONL, NULL,
+                                         CLOCK_OF_EVENTS);
     return state && (!path || live_state_keep(state, path)) ? state : NULL;
 }
 
@@ -74,7 +77,7 @@ static const char *live_through(Session *session, Trial *trial, const Playable *
     int64_t time = 0;
     Session life;
     text_truncate(&trial->printed, 0);
-    LiveState *state = start(session, &life, playable, path);
+    LiveState *state = start(session, &life, trial->model, playable, path);
     for (int i = 0; state && i < EVENT_COUNT; i++) {
         time += gaps[draw(&seed, COUNT_OF(gaps) - (trial->path == NULL))];
         Event event = random_event(&playable->interface->types,
@@ -84,7 +87,7 @@ static const char *live_through(Session *session, Trial *trial, const Playable *
             return NULL;
         if (path && i % 18 == 17) {
             arena_free(life.arena);
-            state = start(session, &life, playable, path);
+            state = start(session, &life, trial->model, playable, path);
         }
     }
     bool is_well = state && live_advance(state, time + 100000) && live_commit(state);
@@ -106,6 +109,7 @@ static void try_both_ways(Session *session, void *data)
         !document_compile(session, &request, &document,
                           &(TranslateOptions){.input = INPUT_STREAMED}, FOR_EVENTS, &playable))
         return;
+    trial->model = document.model;
     vec_each (type, &playable.interface->types)
         has_input |= type->is_input;
     vec_each (type, &playable.interface->types)
@@ -156,7 +160,9 @@ static size_t frames_in(const char *path, const Text *file, size_t length)
     Frames frames;
     CU_ASSERT(file_write(path, file->bytes, length, diagnostics));
     size_t count =
-        journal_read(journal_open(scratch, path, diagnostics), scratch, &frames) ? frames.count : 0;
+        journal_read(journal_open(scratch, path, diagnostics), scratch, &frames, &(int){0})
+            ? frames.count
+            : 0;
     arena_free(scratch);
     return count;
 }

@@ -1,0 +1,24 @@
+/* Which places of a model's net hold what each of its patterns remembers. */
+#ifndef API_LIVE_MEMORIES_H
+#define API_LIVE_MEMORIES_H
+
+#include "api/document.h"
+
+typedef struct NamedPlace {
+    const char *name; /* on its page */
+    uint32_t place;
+} NamedPlace;
+
+typedef struct Memory {
+    const char *pattern; /* "" for the places that all patterns share */
+    uint64_t meaning;    /* see models/meaning.h */
+    VEC(NamedPlace) places;
+} Memory;
+
+/* The shared one, and then the patterns' in their order. Each place is in one of them. */
+typedef VEC(Memory) Memories;
+
+/* The net must take a stream of events. */
+Memories memories_of(Arena *arena, const Model *model, const Playable *playable);
+
+#endif
