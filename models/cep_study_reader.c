@@ -18,6 +18,7 @@ const char *cep_watch_phrase(WatchKind kind)
     static const char *const phrases[] = {
         [WATCH_STOP_AT_FIRST] = "stop at first",
         [WATCH_TIME_OF_FIRST] = "time of first",
+        [WATCH_CHANCE] = "chance of",
         [WATCH_VALUES] = "values of",
         [WATCH_LAST_VALUE] = "last value of",
         [WATCH_HIGHEST_VALUE] = "highest value of",
@@ -35,17 +36,17 @@ const char *cep_watch_phrase(WatchKind kind)
 static WatchKind read_watch_kind(CepParser *parser)
 {
     /* In the order of the kinds. */
-    static const char *const words[] = {"stop",   "time",  "values", "last", "highest",
-                                        "lowest", "count", "time",   "time", "latency",
-                                        "missed", "load",  NULL};
+    static const char *const words[] = {"stop",    "time",   "chance", "values", "last",
+                                        "highest", "lowest", "count",  "time",   "time",
+                                        "latency", "missed", "load",   NULL};
     WatchKind kind = 0;
     while (words[kind] && !cep_at(parser, words[kind]))
         kind++;
     if (!words[kind]) {
         cep_fail(parser,
-                 "'stop at first', 'time of first', 'time while', 'time from', 'count of', "
-                 "'values of', 'last', 'highest' or 'lowest value of', 'latency of', 'missed' or "
-                 "'load of'",
+                 "'chance of', 'stop at first', 'time of first', 'time while', 'time from', "
+                 "'count of', 'values of', 'last', 'highest' or 'lowest value of', 'latency of', "
+                 "'missed' or 'load of'",
                  words);
         return WATCH_STOP_AT_FIRST;
     }

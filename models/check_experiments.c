@@ -147,10 +147,11 @@ static void check_searched_monitor(Checker *checker, const Search *search)
         spelling_offer(&spelling, watch->name);
         if (!string_equal(watch->name, search->monitor))
             continue;
-        if (watch->kind != WATCH_STOP_AT_FIRST && watch->kind != WATCH_TIME_OF_FIRST) {
+        if (!watch_is_of_first(watch)) {
             report_error(checker->diagnostics, search->monitor_at,
                          "the monitor '%s' gives no probability", watch->name);
-            report_hint(checker->diagnostics, "'stop at first' and 'time of first' do");
+            report_hint(checker->diagnostics,
+                        "'chance of', 'stop at first' and 'time of first' do");
         }
         return;
     }

@@ -185,6 +185,7 @@ void check_scenarios(Checker *checker)
     vec_each (scenario, &checker->model->scenarios) {
         check_unique(checker, &names, "a scenario", scenario->name, &scenario->at);
         check_duration(&timing, &scenario->length);
+        scenario->end = scenario->start + scenario->length.milliseconds;
         if (scenario->history.kind != HISTORY_NONE)
             check_history(checker, &scenario->history);
         check_states(checker, scenario);

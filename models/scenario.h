@@ -146,6 +146,7 @@ typedef struct Policy {
 typedef enum WatchKind {
     WATCH_STOP_AT_FIRST, /* stream */
     WATCH_TIME_OF_FIRST, /* stream, unit */
+    WATCH_CHANCE,        /* stream */
     WATCH_VALUES,        /* stream, value */
     WATCH_LAST_VALUE,    /* likewise; this and the rest give one number for each run */
     WATCH_HIGHEST_VALUE, /* likewise */
@@ -173,10 +174,17 @@ typedef struct Watch {
     Comments comments;
 } Watch;
 
+/* Whether only the first of its events matters, so that it has a probability. */
+static inline bool watch_is_of_first(const Watch *watch)
+{
+    return watch->kind <= WATCH_CHANCE;
+}
+
 typedef struct Scenario {
     const char *name;
     Location at;
-    Duration length; /* the end itself is not included */
+    Duration length;      /* the end itself is not included */
+    Expression *starting; /* a date as text, see expression_constant_text; or NULL for time 0 */
     History history;
     VEC(State) states;   /* the shared ones first */
     Membership *members; /* or NULL */
@@ -184,6 +192,7 @@ typedef struct Scenario {
     Comments comments;
 
     /* Set by checking. */
+    int64_t start, end;     /* unless it replays a file, whose last row is then its start */
     VEC(Policy) policies;   /* those of the model that use only states that this one has */
     Expressions conditions; /* by the model's watches; NULL except for WATCH_TIME_WHILE */
 } Scenario;

@@ -39,7 +39,7 @@ static Transition *add_listener(const Watching *on, const Stream *stream, const 
     Stage *stage = on->stage;
     Translator *translator = stage->translator;
     const Watch *watch = on->watch;
-    bool is_once = watch->kind == WATCH_STOP_AT_FIRST || watch->kind == WATCH_TIME_OF_FIRST;
+    bool is_once = watch_is_of_first(watch);
     MlScope scope = scope_of_stream(translator, stream);
     Strings guard = {0};
     if (!is_once)
@@ -105,6 +105,15 @@ static void observe_at_end(const Watching *on, Transition *transition, Place *pl
     monitor->obs.text = "fun obs _ = 0.0";
     monitor->stop.text =
         FORMAT(translator, "fun stop [%s] = SOME (%s)\n  | stop _ = NONE", token, value);
+}
+
+static void add_chance(const Watching *on)
+{
+    Transition *listener = add_listener(on, &on->watch->stream, "P_MATCH");
+    Place *came = add_place(on, "came", "INT", "1`0");
+    add_swap(on->stage->translator, listener, came, "i", "1");
+    observe_at_end(on, listener, came, "came'", "real came'");
+    on->monitor->is_chance = true;
 }
 
 static void add_time_of_first(const Watching *on)
@@ -251,6 +260,9 @@ static void add_collector(const Watching *on, size_t index)
     case WATCH_TIME_OF_FIRST:
         add_time_of_first(on);
         break;
+    case WATCH_CHANCE:
+        add_chance(on);
+        break;
     case WATCH_VALUES:
         observe_values(on, add_listener(on, &on->watch->stream, "P_MATCH"));
         break;
@@ -308,6 +320,8 @@ static void add_watches(Translator *translator)
             &stage, watch,
             net_add_monitor(translator->net, names_claim(&translator->monitors, watch->name),
                             stops ? MONITOR_PLACE_CONTENT : MONITOR_DATA_COLLECTOR, watch->at)};
+        if (!string_equal(on.monitor->name, watch->name))
+            on.monitor->label = watch->name;
         if (stops)
             add_breakpoint(&on, breakpoints++);
         else

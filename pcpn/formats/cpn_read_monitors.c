@@ -150,6 +150,9 @@ static void read_monitor(MonitorInput *input, const XmlElement *element, const H
     monitor->id = cpn_claim_id(file, element, monitor->id);
     monitor->disabled = cpn_is_true(xml_get(element, "disabled"));
     monitor->unit = *xml_get(element, "unit") ? xml_get(element, "unit") : NULL;
+    monitor->label = *xml_get(element, "label") ? xml_get(element, "label") : NULL;
+    monitor->is_chance =
+        monitor->kind == MONITOR_DATA_COLLECTOR && cpn_is_true(xml_get(element, "chance"));
     monitor->stopwatch = read_stopwatch(file, element);
     monitor->block = block;
     monitor->origin = element;

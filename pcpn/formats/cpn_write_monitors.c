@@ -121,6 +121,27 @@ static void write_nodes(MonitorOutput *output, const Monitor *monitor)
     }
 }
 
+/* These are pcpn's own, and mean nothing to CPN Tools. */
+static void write_own_attributes(CpnOutput *file, XmlElement *element, const Monitor *monitor)
+{
+    Stopwatch stopwatch = monitor->stopwatch;
+    const struct {
+        const char *name, *value;
+    } attributes[] = {
+        {"label", monitor->label},
+        {"chance", monitor->is_chance ? "true" : NULL},
+        {"unit", monitor->unit},
+        {"stopwatch", stopwatch.unit > 0 ? string_printf(file->arena, "%.17g %.17g", stopwatch.unit,
+                                                         stopwatch.zero)
+                                         : NULL},
+    };
+    for (size_t i = 0; i < COUNT_OF(attributes); i++)
+        if (attributes[i].value)
+            xml_set(element, attributes[i].name, attributes[i].value);
+        else
+            xml_unset(element, attributes[i].name);
+}
+
 static XmlElement *write_monitor(CpnOutput *file, const Monitor *monitor)
 {
     const char *type = string_printf(file->arena, "%d", (int)monitor->kind);
@@ -131,16 +152,7 @@ static XmlElement *write_monitor(CpnOutput *file, const Monitor *monitor)
     xml_set(element, "type", type);
     xml_set(element, "typedescription", DESCRIPTIONS[monitor->kind]);
     xml_set_boolean(element, "disabled", monitor->disabled);
-    if (monitor->unit)
-        xml_set(element, "unit", monitor->unit); /* our own; CPN Tools has no such thing */
-    else
-        xml_unset(element, "unit");
-    if (monitor->stopwatch.unit > 0)
-        xml_set(element, "stopwatch",
-                string_printf(file->arena, "%.17g %.17g", monitor->stopwatch.unit,
-                              monitor->stopwatch.zero));
-    else
-        xml_unset(element, "stopwatch");
+    write_own_attributes(file, element, monitor);
 
     MonitorOutput output = {.file = file, .element = element};
     write_nodes(&output, monitor);

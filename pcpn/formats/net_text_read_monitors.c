@@ -57,6 +57,8 @@ static void read_setting(Reading *reading, Monitor *monitor, MonitorPart part)
 {
     if (part == PART_PLACE || part == PART_TRANSITION)
         read_watched(reading, monitor, part);
+    else if (part == PART_LABEL)
+        monitor->label = scan_name(&reading->scanner, "a name for the results");
     else if (part == PART_UNIT)
         monitor->unit = scan_name(&reading->scanner, "a unit");
     else if (part == PART_STOPWATCH)
@@ -66,6 +68,7 @@ static void read_setting(Reading *reading, Monitor *monitor, MonitorPart part)
     monitor->disabled |= part == PART_DISABLED;
     monitor->timed |= part == PART_TIMED;
     monitor->logging |= part == PART_LOGGING;
+    monitor->is_chance |= part == PART_CHANCE;
     monitor->inverted |= part == PART_WHEN_EMPTY || part == PART_WHEN_NOT_ENABLED;
     scan_line_end(&reading->scanner);
 }

@@ -49,6 +49,8 @@ const char *const MONITOR_WORDS[] = {
     [PART_DISABLED] = "disabled",
     [PART_TIMED] = "timed",
     [PART_LOGGING] = "logging",
+    [PART_CHANCE] = "chance",
+    [PART_LABEL] = "label",
     [PART_UNIT] = "unit",
     [PART_STOPWATCH] = "stopwatch",
     [PART_EXTENSION] = "extension",
@@ -75,7 +77,7 @@ const char *const NOTE_WORDS[] = {[NOTE_BOX] = "box", [NOTE_ELLIPSE] = "ellipse"
 bool monitor_kind_takes(MonitorKind kind, MonitorPart part)
 {
     enum {
-        ALWAYS = 1U << PART_PLACE | 1U << PART_TRANSITION | 1U << PART_DISABLED,
+        ALWAYS = 1U << PART_PLACE | 1U << PART_TRANSITION | 1U << PART_DISABLED | 1U << PART_LABEL,
         FUNCTIONS = 1U << PART_INIT | 1U << PART_PRED | 1U << PART_OBS | 1U << PART_STOP,
         COLLECTING = 1U << PART_LOGGING | 1U << PART_UNIT,
     };
@@ -83,7 +85,8 @@ bool monitor_kind_takes(MonitorKind kind, MonitorPart part)
         [MONITOR_MARKING_SIZE] = COLLECTING,
         [MONITOR_BREAKPOINT] = 1U << PART_PRED,
         [MONITOR_USER_DEFINED] = FUNCTIONS | 1U << PART_ACTION,
-        [MONITOR_DATA_COLLECTOR] = FUNCTIONS | COLLECTING | 1U << PART_TIMED | 1U << PART_STOPWATCH,
+        [MONITOR_DATA_COLLECTOR] =
+            FUNCTIONS | COLLECTING | 1U << PART_TIMED | 1U << PART_STOPWATCH | 1U << PART_CHANCE,
         [MONITOR_WRITE_IN_FILE] = FUNCTIONS | 1U << PART_EXTENSION,
         [MONITOR_LIST_LENGTH] = COLLECTING,
         [MONITOR_OCCURRENCES] = COLLECTING,

@@ -51,6 +51,8 @@ typedef enum MonitorPart {
     PART_DISABLED,
     PART_TIMED,
     PART_LOGGING,
+    PART_CHANCE,
+    PART_LABEL,
     PART_UNIT,
     PART_STOPWATCH,
     PART_EXTENSION,

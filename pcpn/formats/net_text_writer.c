@@ -195,13 +195,13 @@ static void write_function(TextOutput *output, const char *name, const char *cod
 
 static void write_settings(TextOutput *output, const Monitor *monitor)
 {
-    const char *values[MONITOR_PART_COUNT] = {
-        [PART_UNIT] = monitor->unit, [PART_EXTENSION] = monitor->file_extension};
-    bool flags[MONITOR_PART_COUNT] = {[PART_DISABLED] = monitor->disabled,
-                                      [PART_TIMED] = monitor->timed,
-                                      [PART_LOGGING] = monitor->logging,
-                                      [PART_WHEN_EMPTY] = monitor->inverted,
-                                      [PART_WHEN_NOT_ENABLED] = monitor->inverted};
+    const char *values[MONITOR_PART_COUNT] = {[PART_LABEL] = monitor->label,
+                                              [PART_UNIT] = monitor->unit,
+                                              [PART_EXTENSION] = monitor->file_extension};
+    bool flags[MONITOR_PART_COUNT] = {
+        [PART_DISABLED] = monitor->disabled,   [PART_TIMED] = monitor->timed,
+        [PART_LOGGING] = monitor->logging,     [PART_CHANCE] = monitor->is_chance,
+        [PART_WHEN_EMPTY] = monitor->inverted, [PART_WHEN_NOT_ENABLED] = monitor->inverted};
     for (MonitorPart part = 0; part < MONITOR_PART_COUNT; part++) {
         if (!monitor_kind_takes(monitor->kind, part) || !(flags[part] || values[part]))
             continue;

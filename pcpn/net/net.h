@@ -136,9 +136,11 @@ typedef struct Monitor {
     VEC(MonitoredNode) nodes;
     Inscription init, pred, obs, action, stop; /* each declares the function of that name */
     bool disabled, timed, logging;
+    bool is_chance;             /* a collector that observes 1 or 0, once, when the run ends */
     bool inverted;              /* stop when the place is empty, or the transition not enabled */
     const char *file_extension; /* of a write-in-file monitor */
     const char *unit;           /* what a collector's values measure, for people; or NULL */
+    const char *label;          /* its author's name for it, if ML cannot take that; else NULL */
     const char *role;           /* what messages call one that pcpn has added; else NULL */
     Stopwatch stopwatch;
     const Heading *block; /* the innermost, or NULL */
