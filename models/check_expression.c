@@ -11,6 +11,11 @@
 enum { LONGEST_DURATION_IN_YEARS = 1000 };
 static const double milliseconds_per_year = 365.25 * 86400000;
 
+static bool has_java_numbers(const CheckScope *scope)
+{
+    return scope->model->is_from_epl || scope->model->is_from_tesla;
+}
+
 static size_t find_state(const CheckScope *scope, const char *name)
 {
     for (size_t i = 0; i < scope->state_count; i++)
@@ -336,6 +341,22 @@ ValueType check_expression_as(const CheckScope *scope, Expression *expression, V
 ValueType check_expression(const CheckScope *scope, Expression *expression)
 {
     return check_expression_as(scope, expression, VALUE_UNKNOWN);
+}
+
+void check_key(const CheckScope *scope, Expression *key)
+{
+    key->is_key = true;
+    if (value_type_is_real(check_expression(scope, key)) && has_java_numbers(scope))
+        expression_set_java(key, true);
+}
+
+bool check_converts(const CheckScope *scope, const Expression *value, ValueType to)
+{
+    double number;
+    if (value->type != VALUE_LONG || to != VALUE_INT)
+        return value_type_converts(value->type, to);
+    return !has_java_numbers(scope) && !value->is_java &&
+           (!expression_constant(value, &number) || (number >= INT32_MIN && number <= INT32_MAX));
 }
 
 static bool check_arithmetic_only(const CheckScope *scope, const Expression *amount)

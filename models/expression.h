@@ -1,4 +1,5 @@
-/* Expressions over events, parameters and state, with Esper's types and meaning.
+/* Expressions over events, parameters and state, with Esper's types and meaning, but for the
+ * numbers: see expression_numbers.c.
  *
  * A reader builds the tree from names; model_check resolves them and gives each node its type.
  * Operators, aggregates, functions and distributions are each listed once, in the tables behind
@@ -215,6 +216,7 @@ struct Expression {
     bool is_negated, excludes_low, excludes_high;
     bool has_subject; /* of a case */
     bool is_distinct; /* of an aggregate: it takes each value once */
+    bool is_java;     /* its numbers are Java's, as are those of all its operands */
     Operator operation;
     Expressions operands;
     int height;  /* the levels below it, as expression_adopt has counted them */
@@ -227,6 +229,7 @@ struct Expression {
     size_t index;
     Aggregate aggregate;
     bool counts_events; /* as in count(c) or count(), which count rows */
+    bool is_key;        /* rows are told apart by it */
     const Distribution *distribution;
 };
 
@@ -299,6 +302,9 @@ Expression *expression_adopt(Arena *arena, Expression *parent, Expression *opera
 /* A tree of its own, which checking can resolve apart from the original. NULL of NULL. */
 Expression *expression_copy(Arena *arena, const Expression *expression);
 
+/* Marks it and all that is in it, as java(...) does. */
+void expression_set_java(Expression *expression, bool is_java);
+
 /* False after reporting that the tree is higher than EXPRESSION_HEIGHT_LIMIT. */
 bool expression_check_height(const Expression *expression, Diagnostics *diagnostics);
 
@@ -322,6 +328,26 @@ bool expression_calls(const Expression *expression, FunctionKind function);
 /* Whether that operand of a case is a result, and not its subject or a test. */
 bool case_is_result(const Expression *choice, size_t index);
 bool case_has_last_resort(const Expression *choice);
+
+/* The type in which values are compared with each other. Beside a float, a number is rounded to a
+ * float, unless all are Java's. */
+ValueType compared_type(const Expressions *values);
+ValueType compared_type_of_two(const Expression *a, const Expression *b);
+
+/* The operands that a test or a case compares. The first is compared with each of the others. */
+Expressions compared_operands(Arena *arena, const Expression *test);
+
+/* Whether 0.0 might meet -0.0 among such operands. */
+bool may_compare_zeros(const Expressions *values);
+
+bool expression_tests_equality(const Expression *test);
+bool expression_counts_condition(const Expression *call);
+
+/* Whether it matters to this node, leaving aside its operands, that it is Java's or not. */
+bool expression_differs_in_java(Arena *arena, const Expression *expression);
+
+/* Whether it is a long whose true value might not fit in one. */
+bool expression_may_pass_64_bits(const Expression *value);
 
 /* A remainder of whole numbers is missing when the divisor is 0. */
 bool expression_may_divide_by_zero(const Expression *expression);

@@ -43,6 +43,12 @@ MlCode ml_store(MlScope *scope, const Expression *expression, ValueType type, bo
     return is_nullable ? ml_wrap(scope, code, type) : code;
 }
 
+MlCode ml_real_key(MlScope *scope, const Expression *value, ValueType type)
+{
+    MlCode code = ml_compute(scope, value, type);
+    return ml_settle(scope, ml_apply(scope, "realKey", code), "NoNumber");
+}
+
 MlCode ml_compute_operand(MlScope *scope, const Expression *parent, size_t index, ValueType type)
 {
     return ml_compute(scope, parent->operands.items[index], type);

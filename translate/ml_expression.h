@@ -76,6 +76,9 @@ MlCode ml_settle(const MlScope *scope, MlCode code, const char *otherwise);
 /* As a value of ml_colour(type, is_nullable). */
 MlCode ml_store(MlScope *scope, const Expression *expression, ValueType type, bool is_nullable);
 
+/* As a REAL_KEY, which is equal to another just when the values are. */
+MlCode ml_real_key(MlScope *scope, const Expression *value, ValueType type);
+
 /* True where the condition is true: not where it is false or null. */
 MlCode ml_holds(MlScope *scope, const Expression *condition);
 

@@ -2,10 +2,10 @@
 #include "translate/prelude.h"
 
 static const Piece arithmetic[] = {
-    {BLOCK_HELPERS, "pcpnWarn", "fun pcpnWarn (_ : string) = ();"},
-    {BLOCK_HELPERS, "warnOnce",
-     "(* Only in pcpn has General a pcpnWarn, which then hides the idle one. *)\n"
-     "val warnOnce = let open General in pcpnWarn end;"},
+    {BLOCK_HELPERS, "pcpnWarn",
+     "(* pcpn has its own, which warns once for each inscription. *)\n"
+     "fun pcpnWarn (_ : string) = ();"},
+    {BLOCK_HELPERS, "warnOnce", "val warnOnce = pcpnWarn;"},
     {BLOCK_HELPERS, "lowInt",
      "fun lowInt (x : LONG) = IntInf.toInt ((x + 2147483648) mod 4294967296 - 2147483648);"},
     {BLOCK_HELPERS, "wrapInt",
