@@ -1,8 +1,11 @@
 /* Each test errs on the side of a warning: whether the difference shows depends on the events. */
 #include "models/epl_differences.h"
 
+#include "models/periods.h"
+
 typedef struct Survey {
     const Pattern *pattern;
+    const Zone *zone;
     Diagnostics *diagnostics;
 } Survey;
 
@@ -18,6 +21,23 @@ static void warn(const Survey *survey, Location at, const char *difference, cons
 {
     report_warning(survey->diagnostics, at, "%s", difference);
     report_hint(survey->diagnostics, "%s", remedy);
+}
+
+/* The calendar */
+
+static void survey_months(const Survey *survey, const Duration *duration, Location at)
+{
+    if (duration->months > 0 && !zone_is_utc(survey->zone))
+        warn(survey, at, "Esper counts these months in the zone of its runtime",
+             "give the runtime the model's zone");
+}
+
+static void survey_schedule(const Survey *survey, const Match *match)
+{
+    const Schedule *schedule = &match->schedule;
+    if (survey->zone->has_rule && schedule_needs_zone(schedule) && !schedule->allowed[SCHEDULE_HOUR])
+        warn(survey, match->at, "Esper passes over the first of the two hours that autumn repeats",
+             "name the hours, as in 'hour 0 to 23', to have that in pcpn too");
 }
 
 /* Sequences */
@@ -86,6 +106,8 @@ static void survey_step(const Survey *survey, const Match *match, const Nesting 
     survey_value(survey, match->condition, nesting, false);
     vec_each (key, &match->keys)
         survey_value(survey, *key, nesting, false);
+    survey_months(survey, &match->duration, match->at);
+    survey_schedule(survey, match);
 
     const Nesting *repeat = find_around(nesting, MATCH_REPEAT);
     if (match->kind == MATCH_WITHIN && repeat && find_around(nesting, MATCH_WITHIN))
@@ -210,13 +232,16 @@ static void survey_outer_aggregate(const Survey *survey, const Expression *aggre
 void epl_warn_of_differences(const Model *model, Diagnostics *diagnostics)
 {
     vec_each (pattern, &model->patterns) {
-        Survey survey = {pattern, diagnostics};
+        Survey survey = {pattern, model->zone, diagnostics};
         if (pattern_has_outer_join(pattern)) {
             survey_outer_joins(&survey);
             vec_each (aggregate, &pattern->aggregates)
                 survey_outer_aggregate(&survey, *aggregate);
         }
         vec_each (origin, &pattern->from) {
+            vec_each (window, &origin->windows)
+                if (!window_is_batch(window))
+                    survey_months(&survey, &window->length, window->at);
             if (origin->match) {
                 survey_step(&survey, origin->match, NULL);
                 survey_rounds(&survey, origin->match, false);

@@ -1,13 +1,30 @@
 /* Held values. Each event is a span in a named window, from its stamp to its expiry, which the
  * group's next event brings forward. That event also drops the spans that the window has passed,
  * so a group always has one, and so a row at the end of each batch. */
+#include "pcpn/base/calendar.h"
 #include "translate/epl_stages.h"
 
 #include <inttypes.h>
 
-static int64_t window_length(const Stages *stages)
+static bool follows_calendar(const Stages *stages)
 {
-    return pattern_window(stages->pattern)->length.milliseconds;
+    return pattern_window(stages->pattern)->ends != ENDS_ELAPSED;
+}
+
+/* The most that the window can reach back; a day more allows for any change of the clocks. */
+static int64_t longest_window(const Stages *stages)
+{
+    const Duration *length = &pattern_window(stages->pattern)->length;
+    int64_t days = follows_calendar(stages) ? INT64_C(31) * length->months + 1 : 0;
+    return length->milliseconds + days * DAY;
+}
+
+/* Where the event `given` is the end of a batch, or its summary. */
+static const char *spell_length(const Stages *stages)
+{
+    return follows_calendar(stages)
+               ? "(current_timestamp - given.began)"
+               : string_printf(stages->arena, "%" PRId64 "L", longest_window(stages));
 }
 
 /* One value that is held, and the sums over its spans. */
@@ -26,8 +43,8 @@ static Slot sum_of_spans(Stages *stages, const char *role, const char *value, bo
         string_printf(stages->arena,
                       "sum(case when kept.%s - kept.%s = 0 then %sMath.max(0L,\n           "
                       "Math.min(kept.expiry, current_timestamp) -\n           "
-                      "Math.max(kept.stamp, current_timestamp - %" PRId64 "L)) end)",
-                      value, value, factor, window_length(stages));
+                      "Math.max(kept.stamp, current_timestamp - %s)) end)",
+                      value, value, factor, spell_length(stages));
     return stage_slot(stages, role, is_weighted ? VALUE_DOUBLE : VALUE_LONG, sum);
 }
 
@@ -52,13 +69,13 @@ static const char *spell_result(const Stages *stages, const Expression *call, co
     const char *covered = signal->covered.name;
     Text text = {.arena = stages->arena};
     if (call->aggregate == AGGREGATE_COVERAGE)
-        return string_printf(stages->arena, "(coalesce(given.%s, 0L) / %" PRId64 "L)", covered,
-                             window_length(stages));
+        return string_printf(stages->arena, "(coalesce(given.%s, 0L) / %s)", covered,
+                             spell_length(stages));
     text_printf(&text, "(case when given.%s > 0", covered);
     if (least)
-        text_printf(&text, " and given.%s * 100.0 >= %s * %" PRId64 ".0", covered,
+        text_printf(&text, " and given.%s * 100.0 >= %s * 1.0 * %s", covered,
                     epl_spell_operand(stages->writer, least, PRECEDENCE_PRODUCT),
-                    window_length(stages));
+                    spell_length(stages));
     text_printf(&text, " then given.%s / given.%s end)", signal->area.name, covered);
     return text.bytes;
 }
@@ -80,7 +97,7 @@ static const char *write_spans(Stages *stages, const char *rows, Slots row, Slot
                 "when matched and kept.expiry <= current_timestamp - %" PRId64 "L then delete\n"
                 "when matched and kept.expiry > current_timestamp\n"
                 "then update set kept.expiry = current_timestamp;\n",
-                rows, spans, stage_where_same(stages, keys), window_length(stages));
+                rows, spans, stage_where_same(stages, keys), longest_window(stages));
     text_printf(stages->out, "on %s as given merge %s\ninsert %s;\n", rows, spans,
                 stage_select(stages, span));
     return spans;
@@ -105,6 +122,8 @@ void epl_write_held(Stages *stages)
         slots_add(stages, &summary, signal->covered);
         slots_add(stages, &summary, signal->area);
     }
+    if (follows_calendar(stages))
+        slots_add(stages, &summary, (Slot){"began", VALUE_LONG, "lastever(given.began)"});
     const char *rows = stage_rows(stages, row, "");
     const char *spans = write_spans(stages, rows, row, keys);
     const char *moments = has_batches ? stage_batch_ends(stages, rows) : rows;

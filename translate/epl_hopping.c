@@ -1,5 +1,7 @@
-/* Batches that overlap or leave gaps. The rows wait in a named window, and an event at the end of
- * each batch has them aggregated. At that moment the window holds just the rows of the batch. */
+/* Batches that overlap, leave gaps or follow the local calendar. The rows wait in a named window,
+ * and an event at the end of each batch has them aggregated. At that moment the window holds just
+ * the rows of the batch. */
+#include "models/periods.h"
 #include "translate/epl_stages.h"
 
 #include <inttypes.h>
@@ -9,12 +11,11 @@ static void write_ends_by_time(Stages *stages, const char *rows, const char *end
 {
     const Window *window = pattern_window(stages->pattern);
     int64_t length = window->length.milliseconds;
-    const char *hop =
-        epl_spell_milliseconds(stages->arena, window_is_hopping(window) ? window->hop : length);
+    const char *hop = epl_spell_milliseconds(stages->arena, window_step(window));
     const char *insert = stage_insert(stages, ends, count);
     if (window->has_phase) {
         text_printf(stages->out, "%s\nfrom %s#time_batch(%s, %" PRId64 "L, \"force_update\");\n",
-                    insert, rows, hop, window->phase);
+                    insert, rows, hop, epl_reference_point(stages->writer, window));
         return;
     }
     text_printf(stages->out, "%s\nfrom pattern [%s -> timer:interval(%s)];\n", insert, rows,
@@ -22,9 +23,55 @@ static void write_ends_by_time(Stages *stages, const char *rows, const char *end
     text_printf(stages->out, "%s\nfrom %s#time_batch(%s, \"force_update\");\n", insert, ends, hop);
 }
 
+/* Each end sets the next, as a local time; those of a grid that are past are passed over. */
+static const char *write_ends_by_calendar(Stages *stages, const char *rows)
+{
+    const EplWriter *writer = stages->writer;
+    const Window *window = pattern_window(stages->pattern);
+    int32_t months = window->length.months;
+    bool has_grid = window->ends != ENDS_AFTER_THE_LAST;
+    const char *now = epl_spell_local_time(writer, "current_timestamp");
+    if (window->has_phase && !has_grid) {
+        report_error(writer->diagnostics, window->at,
+                     "in EPL, batches of months can be aligned only to the start of a month");
+        report_hint(writer->diagnostics, "align them to 0, and count only whole months");
+    }
+    const char *first =
+        has_grid ? epl_spell_grid_point(writer, window, now)
+                 : epl_spell_local_shift(writer, now, months, window->length.milliseconds);
+    Slots next = {0}, timer = {0}, end = {0};
+    slots_add(stages, &next, (Slot){"shown", VALUE_LONG, first});
+    const char *nexts = stage_stream(stages, "next", next);
+    text_printf(stages->out, "%s\nfrom pattern [%s];\n", stage_insert(stages, nexts, next), rows);
+
+    slots_add(stages, &timer, (Slot){"shown", VALUE_LONG, "shown"});
+    slots_add(stages, &timer, (Slot){"due", VALUE_LONG, epl_spell_instant(writer, "shown")});
+    const char *timers = stage_stream(stages, "timer", timer);
+    text_printf(stages->out, "%s\nfrom %s;\n", stage_insert(stages, timers, timer), nexts);
+
+    next.items[0].value = epl_spell_local_shift(
+        writer, has_grid ? "shown" : epl_spell_local_time(writer, "due"), months, window_step(window));
+    text_printf(stages->out, "%s\nfrom %s\nhaving due <= current_timestamp;\n",
+                stage_insert(stages, nexts, next), timers);
+
+    slots_add(stages, &end, (Slot){"shown", VALUE_LONG, "given.shown"});
+    slots_add(stages, &end, (Slot){"due", VALUE_LONG, "given.due"});
+    slots_add(stages, &end,
+              (Slot){"began", VALUE_LONG, epl_spell_start_before(writer, window, "given.shown")});
+    const char *ends = stage_stream(stages, "end", end);
+    text_printf(stages->out,
+                "%s\nfrom pattern [every given=%s(due - current_timestamp > 0) ->\n"
+                "              timer:interval((given.due - current_timestamp) / 1000.0)];\n",
+                stage_insert(stages, ends, end), timers);
+    text_printf(stages->out, "%s\nfrom %s;\n", stage_insert(stages, nexts, next), ends);
+    return ends;
+}
+
 const char *stage_batch_ends(Stages *stages, const char *rows)
 {
     const Window *window = pattern_window(stages->pattern);
+    if (window->ends != ENDS_ELAPSED)
+        return write_ends_by_calendar(stages, rows);
     Slots count = {0};
     slots_add(stages, &count, (Slot){"number", VALUE_LONG, "count(*)"});
     const char *ends = stage_stream(stages, "end", count);
@@ -40,7 +87,8 @@ static void write_summary(Stages *stages, const char *ends, const char *batch, S
 {
     const Pattern *pattern = stages->pattern;
     EplWriter view = stage_view(stages, "kept");
-    Slots slots = slots_join(stages, slots_of_last(stages, "kept", columns),
+    bool is_for_each = pattern->emission == EMIT_EACH_OF_BATCH;
+    Slots slots = slots_join(stages, (is_for_each ? slots_of : slots_of_last)(stages, "kept", columns),
                              stage_aggregates(stages, &view, 0));
     const char *summaries = stage_stream(stages, "summary", slots);
     text_printf(stages->out, "on %s\n%s\nfrom %s as kept", ends,
@@ -65,7 +113,11 @@ void epl_write_hopping(Stages *stages)
     text_printf(stages->out, "on %s as given merge %s\ninsert %s;\n", rows, batch,
                 stage_select(stages, slots_of(stages, "given", columns)));
     const char *ends = stage_batch_ends(stages, rows);
-    if (!window->size)
+    if (window->ends != ENDS_ELAPSED)
+        text_printf(stages->out,
+                    "on %s as given delete from %s as kept\nwhere kept.stamp < given.began;\n", ends,
+                    batch);
+    else if (!window->size)
         text_printf(stages->out,
                     "on %s delete from %s as kept\nwhere kept.stamp < current_timestamp - %" PRId64
                     "L;\n",

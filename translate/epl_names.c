@@ -91,7 +91,7 @@ void epl_name_parameters(EplWriter *writer)
     vec_each (schema, &model->schemas)
         reserve_fields(&names, *schema);
     vec_each (pattern, &model->patterns)
-        if (epl_has_stages(pattern))
+        if (epl_has_stages(model, pattern))
             names_reserve(&names, EPL_STAGE_WORDS);
     writer->parameters = NEW_ARRAY(writer->arena, const char *, model->parameters.count);
     for (size_t i = 0; i < model->parameters.count; i++)

@@ -1,5 +1,7 @@
 /* Where rows come from, in EPL: streams, matches, windows, joins and `where`. Each has a direct
  * counterpart, except that Esper's `on` is narrow, so that of an inner join moves to `where`. */
+#include "models/periods.h"
+#include "pcpn/base/calendar.h"
 #include "translate/epl_writer.h"
 
 #include <inttypes.h>
@@ -57,7 +59,14 @@ static void write_allowed(Text *out, uint64_t allowed)
     text_append(out, is_list ? "]" : allowed == 0 ? "*" : "");
 }
 
-static void write_schedule(Text *out, const Schedule *schedule)
+/* How far the zone's hours are from those of UTC, as things stand after its last change. */
+static int64_t odd_minutes(const Zone *zone)
+{
+    return zone_offset(zone, TIME_LIMIT - DAY) % HOUR;
+}
+
+/* Minutes and seconds are the same in most zones, and in UTC no hour is repeated. */
+static void write_schedule(Text *out, const EplWriter *writer, const Schedule *schedule)
 {
     static const ScheduleField order[] = {SCHEDULE_MINUTE, SCHEDULE_HOUR,    SCHEDULE_DAY,
                                           SCHEDULE_MONTH,  SCHEDULE_WEEKDAY, SCHEDULE_SECOND};
@@ -65,6 +74,9 @@ static void write_schedule(Text *out, const Schedule *schedule)
         text_append(out, i == 0 ? "timer:at(" : ", ");
         write_allowed(out, schedule->allowed[order[i]]);
     }
+    const Zone *zone = writer->model->zone;
+    if (!zone_is_utc(zone) && (schedule_needs_zone(schedule) || odd_minutes(zone) != 0))
+        text_printf(out, ", %s", epl_spell_zone(writer));
     text_append_char(out, ')');
 }
 
@@ -147,7 +159,7 @@ static void write_match(Text *out, const EplWriter *writer, const Match *match)
         text_printf(out, "timer:interval(%s)", epl_spell_duration(writer, &match->duration));
         break;
     case MATCH_SCHEDULE:
-        write_schedule(out, &match->schedule);
+        write_schedule(out, writer, &match->schedule);
         break;
     case MATCH_FOLLOWED_BY:
         write_parts(out, writer, match, " -> ", BINDING_REPEAT);
@@ -191,6 +203,31 @@ static void write_group_window(Text *out, const EplWriter *writer)
         text_printf(out, "#groupwin(%s)", epl_spell_list(writer, &keys));
 }
 
+bool epl_has_batch_window(const Model *model, const Window *window)
+{
+    return window->ends == ENDS_ELAPSED || zone_is_utc(model->zone);
+}
+
+int64_t epl_reference_point(const EplWriter *writer, const Window *window)
+{
+    return window->period == PERIOD_HOUR ? -odd_minutes(writer->model->zone) : window->phase;
+}
+
+static void write_batch_of_time(Text *out, const EplWriter *writer, const Window *window)
+{
+    if (!epl_has_batch_window(writer->model, window)) {
+        report_error(writer->diagnostics, window->at,
+                     "EPL has no batches in the zone %s for a join, or for rows on expiry",
+                     zone_name(writer->model->zone));
+        report_hint(writer->diagnostics,
+                    "let one pattern take the batches, and another join or compare its rows");
+    }
+    text_printf(out, "#time_batch(%s", epl_spell_duration(writer, &window->length));
+    if (window->has_phase)
+        text_printf(out, ", %" PRId64 "L", epl_reference_point(writer, window));
+    text_append_char(out, ')');
+}
+
 static void write_window(Text *out, const EplWriter *writer, const Window *window)
 {
     const char *length = epl_spell_duration(writer, &window->length);
@@ -208,10 +245,7 @@ static void write_window(Text *out, const EplWriter *writer, const Window *windo
         text_printf(out, "#length(%s)", spell_size(writer, window));
         break;
     case WINDOW_BATCH_TIME:
-        if (window->has_phase)
-            text_printf(out, "#time_batch(%s, %" PRId64 "L)", length, window->phase);
-        else
-            text_printf(out, "#time_batch(%s)", length);
+        write_batch_of_time(out, writer, window);
         break;
     case WINDOW_BATCH_COUNT:
         text_printf(out, "#length_batch(%s)", spell_size(writer, window));

@@ -6,7 +6,7 @@
 #include "translate/ml_names.h"
 
 /* The names that the stages of epl_stages.h spell out. No parameter or slot may have one. */
-#define EPL_STAGE_WORDS "given kept stamp number expiry due raises clears is_raised"
+#define EPL_STAGE_WORDS "given kept stamp number expiry due began shown raises clears is_raised"
 
 typedef struct EplWriter {
     Arena *arena;
@@ -29,7 +29,7 @@ typedef VEC(const char *) EplItems;
 /* to_epl.c */
 
 /* Whether it takes several statements, as epl_stages.h describes. */
-bool epl_has_stages(const Pattern *pattern);
+bool epl_has_stages(const Model *model, const Pattern *pattern);
 
 /* Of the private events of a pattern, which also has the next number. It is higher for a pattern
  * that emits earlier, and above that of the model's own events. */
@@ -87,6 +87,10 @@ const char *epl_spell_list(const EplWriter *writer, const Expressions *expressio
 const char *epl_spell_duration(const EplWriter *writer, const Duration *duration);
 const char *epl_spell_milliseconds(Arena *arena, int64_t milliseconds);
 
+/* Whether Esper's time_batch ends where that batch of time does, and its reference point if so. */
+bool epl_has_batch_window(const Model *model, const Window *window);
+int64_t epl_reference_point(const EplWriter *writer, const Window *window);
+
 /* Whether a hopping batch of so many events ends when `count` of them have come. */
 const char *epl_spell_batch_is_full(Arena *arena, const Window *window, const char *count);
 
@@ -96,6 +100,29 @@ void epl_write_windowless(Text *out, const EplWriter *writer, const Origin *orig
 
 /* What follows `from`, up to the end of `where`. */
 void epl_write_origins(Text *out, const EplWriter *writer, const Pattern *pattern);
+
+/* epl_calendar.c */
+
+/* The model's zone, as a string. */
+const char *epl_spell_zone(const EplWriter *writer);
+
+/* From a time to what the zone's clocks then show, and back. */
+const char *epl_spell_local_time(const EplWriter *writer, const char *time);
+const char *epl_spell_instant(const EplWriter *writer, const char *local);
+
+const char *epl_spell_local_shift(const EplWriter *writer, const char *local, int32_t months,
+                                  int64_t milliseconds);
+
+/* The last local time up to that one at which a batch ends; without a grid, that one itself. */
+const char *epl_spell_grid_point(const EplWriter *writer, const Window *window, const char *local);
+
+/* When the batch began that ends at that local time. */
+const char *epl_spell_start_before(const EplWriter *writer, const Window *window,
+                                   const char *local_end);
+
+/* When the batch of time that ends now began, and what its period is called. Both are atoms. */
+const char *epl_spell_batch_start(const EplWriter *writer, const Window *window);
+const char *epl_spell_period_name(const EplWriter *writer, const Window *window);
 
 /* epl_schemas.c */
 

@@ -3,7 +3,10 @@
  * A window has a front edge, at the present, and a back edge. Each change of a value is met by the
  * front at once, and by the back one length later. The area that an edge has swept is added for the
  * front and taken away for the back. Both are the same products, and the sum is exact, so what has
- * left the window leaves no trace. */
+ * left the window leaves no trace.
+ *
+ * Where the length is always the same, the back edge keeps time by the present. Where it follows the
+ * calendar, each change carries the time at which it was made, and the back edge goes by that. */
 #include "translate/aggregates.h"
 
 static const Piece pieces[] = {
@@ -14,26 +17,26 @@ static const Piece pieces[] = {
      "   them, and the time for which there was a value, up to those two times. *)\n"
      "val noSignal : SIGNAL = ((NoReal, 0), (NoReal, 0), noSum, 0);"},
     {BLOCK_HELPERS, "sweep",
-     "fun sweep (change, (SomeReal x, since) : EDGE, area) =\n"
+     "fun sweep (change, (SomeReal x, since) : EDGE, upTo : TIME, area) =\n"
      "    if Real.isFinite x\n"
-     "    then (timesInto (change, area, x, Real.fromLargeInt (time () - since)), time () - "
-     "since)\n"
+     "    then (timesInto (change, area, x, Real.fromLargeInt (upTo - since)), upTo - since)\n"
      "    else (area, 0)\n"
-     "  | sweep (_, _, area) = (area, 0);"},
+     "  | sweep (_, _, _, area) = (area, 0);"},
     {BLOCK_HELPERS, "atFront",
-     "fun atFront ((front, back, area, covered) : SIGNAL, x) : SIGNAL =\n"
-     "  let val (area, more) = sweep (addTo, front, area)\n"
-     "  in ((x, time ()), back, area, covered + more) end;"},
+     "fun atFront ((front, back, area, covered) : SIGNAL, x, t) : SIGNAL =\n"
+     "  let val (area, more) = sweep (addTo, front, t, area)\n"
+     "  in ((x, t), back, area, covered + more) end;"},
     {BLOCK_HELPERS, "atBack",
-     "fun atBack ((front, back, area, covered) : SIGNAL, x) : SIGNAL =\n"
-     "  let val (area, less) = sweep (takeFrom, back, area)\n"
-     "  in (front, (x, time ()), area, covered - less) end;"},
+     "fun atBack ((front, back, area, covered) : SIGNAL, x, t) : SIGNAL =\n"
+     "  let val (area, less) = sweep (takeFrom, back, t, area)\n"
+     "  in (front, (x, t), area, covered - less) end;"},
+    {BLOCK_HELPERS, "sweptUp",
+     "fun sweptUp (signal, back) = atBack (atFront (signal, NoReal, time ()), NoReal, back);"},
     {BLOCK_HELPERS, "timeCovered",
-     "fun timeCovered signal = Real.fromLargeInt (#4 (atBack (atFront (signal, NoReal), "
-     "NoReal)));"},
+     "fun timeCovered (signal, back) = Real.fromLargeInt (#4 (sweptUp (signal, back)));"},
     {BLOCK_HELPERS, "timeAverage",
-     "fun timeAverage (signal, percent, extent : TIME) =\n"
-     "  let val (_, _, area, covered) = atBack (atFront (signal, NoReal), NoReal)\n"
+     "fun timeAverage (signal, back, percent, extent : TIME) =\n"
+     "  let val (_, _, area, covered) = sweptUp (signal, back)\n"
      "      val weight = Real.fromLargeInt covered\n"
      "  in if covered = 0 orelse 100.0 * weight < percent * Real.fromLargeInt extent then NoReal\n"
      "     else SomeReal (sumOf area / weight) end;"},
@@ -54,6 +57,7 @@ typedef struct Signals {
     Parts keys, values, signals, results;
     Parts due; /* all that a row needs */
     const char *latest, *round, *reported, *rank;
+    const char *made; /* the time of a change, if it carries one; else NULL */
     Place *groups, *number, *trail, *rows;
     Place *timers, *rounds; /* each may be NULL */
 } Signals;
@@ -88,15 +92,17 @@ static void plan_result(Signals *signals, const Expression *call)
             return;
     bool is_mean = call->aggregate == AGGREGATE_AVG;
     const char *signal = plan_signal(signals, call->operands.items[0]);
-    const char *length = window_length(on, signals->window);
+    const char *back = signals->made ? ml_batch_start(translator, signals->window) : "time ()";
+    const char *length = signals->made ? FORMAT(translator, "(time () - %s)", back)
+                                       : window_length(on, signals->window);
     const Expression *least = signals->hold->least;
     Part result = part_named(on, FORMAT(translator, "%s_%s", call->name, signal),
                              is_mean ? "REAL_OR_NULL" : "REAL");
     result.expression = call;
     result.value =
-        is_mean ? FORMAT(translator, "timeAverage (%s, %s, %s)", signal,
+        is_mean ? FORMAT(translator, "timeAverage (%s, %s, %s, %s)", signal, back,
                          least ? ml_compute(&on->scope, least, VALUE_DOUBLE).text : "0.0", length)
-                : FORMAT(translator, "timeCovered %s / Real.fromLargeInt %s", signal, length);
+                : FORMAT(translator, "timeCovered (%s, %s) / Real.fromLargeInt %s", signal, back, length);
     vec_push(translator->arena, &signals->results, result);
     vec_push(translator->arena, &on->scope.known,
              {call, ml_unwrap(&on->scope, result.variable, VALUE_DOUBLE, is_mean)});
@@ -104,18 +110,22 @@ static void plan_result(Signals *signals, const Expression *call)
 
 /* Tokens */
 
+typedef enum Edge { EDGE_NONE, EDGE_FRONT, EDGE_BACK } Edge;
+
 /* With an `edge`, each signal is changed there: to its value, or else to none. */
-static const char *group_of(const Signals *signals, const char *latest, const char *edge,
+static const char *group_of(const Signals *signals, const char *latest, Edge edge,
                             bool has_values, const char *reported)
 {
     PatternPage *on = signals->on;
+    const char *change = edge == EDGE_FRONT ? "atFront" : "atBack";
+    const char *time = edge == EDGE_BACK && signals->made ? signals->made : "time ()";
     Strings parts = {0};
     guard_add(on, &parts, latest);
     for (size_t i = 0; i < signals->signals.count; i++) {
         const char *signal = signals->signals.items[i].variable;
         guard_add(on, &parts,
-                  edge ? FORMAT(on->translator, "%s (%s, %s)", edge, signal,
-                                has_values ? signals->values.items[i].variable : "NoReal")
+                  edge ? FORMAT(on->translator, "%s (%s, %s, %s)", change, signal,
+                                has_values ? signals->values.items[i].variable : "NoReal", time)
                        : signal);
     }
     if (signals->rounds)
@@ -125,14 +135,17 @@ static const char *group_of(const Signals *signals, const char *latest, const ch
 
 static const char *group_as_it_is(const Signals *signals, const char *latest)
 {
-    return group_of(signals, latest, NULL, false, signals->reported);
+    return group_of(signals, latest, EDGE_NONE, false, signals->reported);
 }
 
-static const char *trail_token(const Signals *signals, const char *number, bool has_values)
+static const char *trail_token(const Signals *signals, const char *number, bool has_values,
+ const char *made)
 {
     Strings values = {0};
     vec_each (value, &signals->values)
         guard_add(signals->on, &values, has_values ? value->variable : "NoReal");
+    if (signals->made)
+        guard_add(signals->on, &values, made);
     return parts_token(signals->on, number, &signals->keys,
                        ml_join(signals->translator, &values, ", "));
 }
@@ -143,9 +156,9 @@ static void make_change(const Signals *signals, Transition *change, bool has_val
     Translator *translator = signals->translator;
     add_swap(translator, change, signals->number, "i", "i + 1");
     add_arc(translator, change, ARC_OUT, signals->groups,
-            group_of(signals, has_values ? "i" : "~i", "atFront", has_values, signals->reported));
+            group_of(signals, has_values ? "i" : "~i", EDGE_FRONT, has_values, signals->reported));
     add_arc(translator, change, ARC_OUT, signals->trail,
-            FORMAT(translator, "%s%s", trail_token(signals, "i", has_values),
+            FORMAT(translator, "%s%s", trail_token(signals, "i", has_values, "time ()"),
                    window_delay(signals->on, signals->window)));
 }
 
@@ -210,8 +223,8 @@ static void add_leave(const Signals *signals)
     Translator *translator = signals->translator;
     Transition *leave = add_transition(translator, on->page, "Leave", "P_TIMER", NULL);
     add_swap(translator, leave, add_counter(on, "Oldest", "1"), "j", "j + 1");
-    add_arc(translator, leave, ARC_IN, signals->trail, trail_token(signals, "j", true));
-    const char *after = group_of(signals, signals->latest, "atBack", true, signals->reported);
+    add_arc(translator, leave, ARC_IN, signals->trail, trail_token(signals, "j", true, signals->made));
+    const char *after = group_of(signals, signals->latest, EDGE_BACK, true, signals->reported);
     add_swap(translator, leave, signals->groups, group_as_it_is(signals, signals->latest),
              signals->timers && !signals->rounds
                  ? FORMAT(translator, "if %s = ~j then empty\nelse 1`%s", signals->latest, after)
@@ -234,14 +247,14 @@ static void add_rounds(const Signals *signals)
 
     Transition *close = add_transition(translator, on->page, "Close", "P_TIMER", NULL);
     add_swap(translator, close, alarm, "()",
-             FORMAT(translator, "()@++%s", window_hop(on, signals->window)));
+             FORMAT(translator, "()@++%s", signals->made ? window_rest(on, signals->window, "[time ()]") : window_hop(on, signals->window)));
     add_swap(translator, close, signals->rounds, round, FORMAT(translator, "%s + 1", round));
 
     guard_add(on, &guard, FORMAT(translator, "%s = %s - 1", signals->reported, round));
     Transition *report = add_transition(translator, on->page, "Report", "P_REPORT", &guard);
     add_arc(translator, report, ARC_BOTH, signals->rounds, round);
     add_swap(translator, report, signals->groups, group_as_it_is(signals, signals->latest),
-             group_of(signals, signals->latest, NULL, false, round));
+             group_of(signals, signals->latest, EDGE_NONE, false, round));
     give_due(signals, report, FORMAT(translator, "0, %s", signals->rank));
 }
 
@@ -257,6 +270,8 @@ static void add_places(Signals *signals)
     signals->groups = parts_place(on, "Groups", NULL, &group, has_rounds ? "INT * INT" : NULL);
     parts_append(on, &change, &signals->keys);
     parts_append(on, &change, &signals->values);
+    if (signals->made)
+        vec_push(arena, &change, {.colour = "TIME"});
     signals->trail = parts_timed_place(on, "Window", &change);
     vec_each (part, &row)
         vec_push(arena, &signals->due, {part->variable, .colour = part->colour});
@@ -279,6 +294,8 @@ void translate_signals(PatternPage *on)
                        .round = part_named(on, "rounds", "INT").variable,
                        .reported = part_named(on, "told", "INT").variable,
                        .rank = part_named(on, "started", "INT").variable};
+    if (signals.window->ends != ENDS_ELAPSED)
+        signals.made = part_named(on, "made", "TIME").variable;
     vec_each (call, &on->pattern->aggregates)
         plan_result(&signals, *call);
     add_places(&signals);

@@ -5,6 +5,7 @@
 #include "translate/to_epl.h"
 
 #include "models/epl_differences.h"
+#include "models/periods.h"
 #include "translate/epl_stages.h"
 
 /* An aggregate with a grouping of its own makes Esper give a row for each event. */
@@ -140,10 +141,12 @@ static void write_statement(Text *out, const EplWriter *writer, const char *targ
 typedef void StageWriter(Stages *stages);
 
 /* NULL if one statement says it all. */
-static StageWriter *stage_writer(const Pattern *pattern)
+static StageWriter *stage_writer(const Model *model, const Pattern *pattern)
 {
     const Window *window = pattern_window(pattern);
-    bool hops = window && window_is_hopping(window) && !window->is_per_group;
+    bool has_own_ends = pattern_reporting_batch(pattern) && !epl_has_batch_window(model, window) &&
+                        pattern->emission != EMIT_ALSO_ON_EXPIRY;
+    bool hops = has_own_ends || (window && window_is_hopping(window) && !window->is_per_group);
     return pattern->looks.count > 0      ? epl_write_looks
            : pattern_pairs(pattern)      ? epl_write_pairs
            : pattern->episode            ? epl_write_episodes
@@ -153,9 +156,9 @@ static StageWriter *stage_writer(const Pattern *pattern)
                                          : NULL;
 }
 
-bool epl_has_stages(const Pattern *pattern)
+bool epl_has_stages(const Model *model, const Pattern *pattern)
 {
-    return stage_writer(pattern) != NULL;
+    return stage_writer(model, pattern) != NULL;
 }
 
 static bool emits_before(const Pattern *a, const Pattern *b)
@@ -185,7 +188,7 @@ static bool feeds_a_pattern(const Model *model, const Pattern *pattern)
 static bool would_overtake(const Model *model, const Pattern *pattern)
 {
     vec_each (other, &model->patterns)
-        if (epl_has_stages(other) && emits_before(other, pattern) && feeds_a_pattern(model, other))
+        if (epl_has_stages(model, other) && emits_before(other, pattern) && feeds_a_pattern(model, other))
             return feeds_a_pattern(model, pattern);
     return false;
 }
@@ -206,7 +209,7 @@ static void write_pattern(Text *out, EplWriter *writer, const Pattern *pattern)
 {
     const char *type = writer->types[pattern->emit.schema->index];
     bool is_inferred = epl_infers_type(pattern->emit.schema);
-    StageWriter *write_stages = stage_writer(pattern);
+    StageWriter *write_stages = stage_writer(writer->model, pattern);
     epl_name_events(writer, pattern);
     if (write_stages) {
         Stages stages = stages_begin(out, writer, pattern);
@@ -228,7 +231,7 @@ static void write_heading(Text *out, const Model *model)
 {
     bool has_stages = false;
     vec_each (pattern, &model->patterns)
-        has_stages = has_stages || epl_has_stages(pattern);
+        has_stages = has_stages || epl_has_stages(model, pattern);
     if (has_stages)
         text_append(out, "// Written by pcpn. Turn on Esper's prioritized execution and event "
                          "precedence, so that\n"

@@ -273,3 +273,14 @@ int64_t zone_instant(const Zone *zone, int64_t local)
     return zone_instants(zone, local, instants) > 0 ? instants[0]
                                                     : local - zone_offset(zone, local - DAY);
 }
+
+int64_t zone_add_months(const Zone *zone, int64_t time, int months)
+{
+    int64_t local = time + zone_offset(zone, time), clock = (local % DAY + DAY) % DAY;
+    Date date = date_from_days((local - clock) / DAY);
+    int month = 12 * date.year + date.month - 1 + months;
+    date = (Date){month / 12, month % 12 + 1, date.day};
+    if (!date_exists(date))
+        date.day = days_in_month(date.year, date.month);
+    return zone_instant(zone, date_to_days(date) * DAY + clock);
+}
