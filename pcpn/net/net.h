@@ -184,6 +184,16 @@ Arc *net_add_arc(Net *net, Transition *transition, ArcKind kind, Place *place,
                  const char *expression);
 Monitor *net_add_monitor(Net *net, const char *name, MonitorKind kind, Location at);
 
+/* The monitors under this heading put right CPN Tools' own statistics, in ML that only it has. */
+#define CPN_TOOLS_MONITORS "For CPN Tools"
+
+/* Whether pcpn runs it. */
+static inline bool monitor_is_run(const Monitor *monitor)
+{
+    return !monitor->disabled &&
+           !(monitor->block && string_equal(monitor->block->name, CPN_TOOLS_MONITORS));
+}
+
 /* An inscription as a source of its own, so that a fault in it is placed in the right file. */
 const Source *inscription_source(Arena *arena, const Inscription *inscription, const char *part);
 
