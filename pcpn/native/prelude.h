@@ -4,6 +4,7 @@
 #define PCPN_NATIVE_PRELUDE_H
 
 #include "pcpn/engine/player.h"
+#include "pcpn/native/probe.h"
 #include "pcpn/runtime/operations.h"
 
 #define WORD(value) ((Word){.integer = (value)})

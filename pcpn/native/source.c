@@ -273,6 +273,9 @@ static const char linker[] =
     "EXPORTED void " NATIVE_LINKER
     "(AnyFunction *const *imports)\n{\n" NATIVE_IMPORTS(LINKED) "}\n";
 
+static const char probe[] =
+    "EXPORTED void " NATIVE_PROBE "(ProbeInput *in, Word *out) { run_probe(in, out); }\n";
+
 NativeSource native_source(Arena *arena, Arena *scratch, const CompiledNet *net)
 {
     size_t count = net->program->functions.count;
@@ -286,6 +289,7 @@ NativeSource native_source(Arena *arena, Arena *scratch, const CompiledNet *net)
     text_append(&source.text, opening);
     text_append_bytes(&source.text, (const char *)prelude, sizeof prelude);
     text_append(&source.text, linker);
+    text_append(&source.text, probe);
     write_plans(&unit.writer, &source.text);
     visit_net(&unit, net);
     write_families(&unit, &source, arena);

@@ -3,10 +3,12 @@
 #include "pcpn/base/hash.h"
 #include "pcpn/base/vec.h"
 #include "pcpn/native/cache.h"
+#include "pcpn/native/probe.h"
 
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fenv.h>
 #include <inttypes.h>
 #include <signal.h>
 #include <spawn.h>
@@ -18,14 +20,15 @@
 
 extern char **environ;
 
-/* No option may let the compiler fuse or reorder arithmetic. */
+/* These come after those in $CC, and take back any leave to fuse or reorder arithmetic. */
 static const char options[] =
-    "-std=c17 -O2 -ffp-contract=off -fno-math-errno -fPIC -shared -pipe -w "
+    "-std=c17 -O2 -fno-fast-math -ffp-contract=off -fno-math-errno -fPIC -shared -pipe -w "
     "-fvisibility=hidden -fno-stack-protector -fno-asynchronous-unwind-tables";
 
 struct Workshop {
     Arena *arena;
     const Text *source;
+    const char *command;        /* $CC, or "" */
     const char *entry;          /* in the cache; NULL if there is none */
     const char *bench;          /* a folder for this one build, once that has started */
     const char *input, *output; /* in that folder */
@@ -58,10 +61,13 @@ static void close_workshop(void *data)
 Workshop *workshop_open(Arena *arena, const Text *source)
 {
     Workshop *workshop = NEW(arena, Workshop);
-    *workshop = (Workshop){.arena = arena, .source = source};
+    const char *chosen = getenv("CC");
+    const char *command = string_printf(arena, "%s", string_is_blank(chosen) ? "" : chosen);
+    *workshop = (Workshop){.arena = arena, .source = source, .command = command};
     const char *cache = cache_folder(arena);
     uint64_t hash =
         hash_mix(hash_bytes(source->bytes, source->length), hash_bytes(options, sizeof options));
+    hash = hash_mix(hash, hash_bytes(command, strlen(command)));
     if (cache)
         workshop->entry = string_printf(arena, "%s/%016" PRIx64 ".so", cache, hash);
     arena_defer(arena, close_workshop, workshop);
@@ -73,11 +79,48 @@ const char *workshop_trouble(const Workshop *workshop)
     return workshop->trouble;
 }
 
+/* Loading */
+
+static bool passes_probe(void *library)
+{
+    ProbeInput input = PROBE_INPUT;
+    Word ours[PROBE_RESULTS], theirs[PROBE_RESULTS];
+    void *symbol = dlsym(library, NATIVE_PROBE);
+    if (!symbol)
+        return false;
+    Probe *their_probe;
+    memcpy(&their_probe, &symbol, sizeof symbol);
+    their_probe(&input, theirs);
+    run_probe(&input, ours);
+    for (size_t i = 0; i < PROBE_RESULTS; i++)
+        if (ours[i].bits != theirs[i].bits)
+            return false;
+    return true;
+}
+
+/* Returns NULL, or else why there is no library. Some options link in code that changes how the
+ * processor rounds as soon as it is loaded, which is undone. */
+static const char *load(Workshop *workshop, const char *path)
+{
+    fenv_t environment;
+    fegetenv(&environment);
+    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    fesetenv(&environment);
+    if (!library)
+        return dlerror();
+    if (!passes_probe(library)) {
+        dlclose(library);
+        return "the compiler's options would change the results";
+    }
+    workshop->library = library;
+    return NULL;
+}
+
 void *workshop_fetch(Workshop *workshop)
 {
     if (!workshop->library && workshop->entry &&
         cache_entry_fits(workshop->entry, workshop->source))
-        workshop->library = dlopen(workshop->entry, RTLD_NOW | RTLD_LOCAL);
+        (void)load(workshop, workshop->entry);
     return workshop->library;
 }
 
@@ -149,9 +192,8 @@ static bool start_compiler(Workshop *workshop)
     static const char *const usual[] = {"cc", "gcc", "clang"};
     if (!lay_out_bench(workshop))
         return false;
-    const char *chosen = getenv("CC");
-    if (!string_is_blank(chosen)) {
-        int error = spawn_compiler(workshop, chosen);
+    if (*workshop->command) {
+        int error = spawn_compiler(workshop, workshop->command);
         return !error ||
                give_up(workshop, "cannot run the compiler that CC names", strerror(error));
     }
@@ -165,9 +207,11 @@ static void load_result(Workshop *workshop)
 {
     bool is_kept = workshop->entry &&
                    cache_add(workshop->arena, workshop->entry, workshop->output, workshop->source);
-    workshop->library = dlopen(is_kept ? workshop->entry : workshop->output, RTLD_NOW | RTLD_LOCAL);
-    if (!workshop->library)
-        give_up(workshop, "cannot load what was compiled", dlerror());
+    const char *fault = load(workshop, is_kept ? workshop->entry : workshop->output);
+    if (fault)
+        give_up(workshop, "what was compiled cannot be used", fault);
+    if (fault && is_kept)
+        unlink(workshop->entry);
     clear_bench(workshop);
 }
 
@@ -182,6 +226,9 @@ void *workshop_poll(Workshop *workshop)
     workshop->compiler = 0;
     if (ended > 0 && WIFEXITED(status) && WEXITSTATUS(status) == 0)
         load_result(workshop);
+    else if (*workshop->command)
+        give_up(workshop, "the compiler that CC names failed",
+                "it needs the C library's headers, a linker, and exact arithmetic");
     else
         give_up(workshop, "the C compiler failed", "it needs the C library's headers and a linker");
     return workshop->library;

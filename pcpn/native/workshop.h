@@ -3,7 +3,10 @@
  * The cache is a folder that only its owner may write. An entry is the library with its source
  * appended, named by a hash, and is used only if that source is the one wanted, so neither a
  * collision nor a damaged file can give wrong code. Entries appear by renaming, so processes need
- * no lock. Without such a folder, the library is built in a temporary one and not kept. */
+ * no lock. Without such a folder, the library is built in a temporary one and not kept.
+ *
+ * Each value of $CC has entries of its own, and every library must pass probe.h when it is loaded.
+ */
 #ifndef PCPN_NATIVE_WORKSHOP_H
 #define PCPN_NATIVE_WORKSHOP_H
 
