@@ -42,6 +42,7 @@ typedef struct Request {
     const char *start, *until, *tolerance;
     const char *incidents, *lead;
     bool quiet;
+    bool finishes; /* closes the batches and waits that are open when the events end */
     LiveOptions live;
 
     const char *example;          /* a part of its title */

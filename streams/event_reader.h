@@ -16,12 +16,15 @@ typedef enum RowOrder { ORDER_OLDEST_FIRST, ORDER_NEWEST_FIRST, ORDER_ANY } RowO
 
 /* The options as the user typed them; the reader checks them. Zeroed means none. */
 typedef struct ReadOptions {
-    OptionValues columns; /* --column FIELD=HEADER */
-    OptionValues missing; /* --missing TEXT */
-    const char *time;     /* --time HEADER[,HEADER] */
-    const char *zone;     /* --zone Europe/Madrid, UTC or +02:00 */
-    const char *dates;    /* --dates day-first|month-first */
-    const char *decimal;  /* --decimal point|comma */
+    OptionValues columns;     /* --column FIELD=HEADER */
+    OptionValues missing;     /* --missing TEXT */
+    OptionValues not_missing; /* --not-missing NUMBER: a reading, though it looks like a marker */
+    const char *time;         /* --time HEADER[,HEADER] */
+    const char *zone;         /* --zone Europe/Madrid, UTC or +02:00 */
+    const char *dates;        /* --dates day-first|month-first|year-first */
+    const char *time_unit;    /* --time-unit s: of times that are plain numbers */
+    const char *stamps;       /* --stamps starting|ending */
+    const char *decimal;      /* --decimal point|comma */
     bool skips_bad_rows;
 
     const char *type; /* of the rows that name none; NULL to find that out */
