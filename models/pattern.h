@@ -146,7 +146,8 @@ typedef enum Period {
     PERIOD_COUNT,
 } Period;
 
-/* What decides when a batch of time ends. All but the first go by the clocks of the model's zone. */
+/* What decides when a batch of time ends. All but the first go by the clocks of the model's zone.
+ */
 typedef enum BatchEnds {
     ENDS_ELAPSED,        /* a fixed time after the last */
     ENDS_ON_DAY_GRID,    /* whole steps from the local phase */
@@ -234,8 +235,8 @@ typedef struct Anchor {
 /* Each look has priorities of its own in the net. */
 enum { MOST_LOOKS = 16 };
 
-/* Its candidates pass the filter and lie strictly between two times. The choice among them is
- * final, even if a later look then finds nothing. */
+/* Its candidates pass the filter, and came after one event and before another. The choice among
+ * them is final, even if a later look then finds nothing. */
 typedef struct Lookback {
     Choice choice;
     int32_t count, skipped;
@@ -244,6 +245,8 @@ typedef struct Lookback {
     Anchor after;     /* if it has a name; else the look goes back from `before` by `length` */
     Duration length;  /* has no months */
     bool is_consumed; /* an event that it chose for an emitted row is no candidate again */
+    bool is_strict;   /* it goes by time stamps alone, as TESLA does, so a tie is neither before nor
+                         after */
     Comments comments;
 } Lookback;
 
