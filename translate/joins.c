@@ -68,7 +68,7 @@ static Parts key_parts(const Join *join, const Visit *visit, bool is_own)
     vec_each (key, &visit->keys) {
         bool is_nullable = may_be_null(&on->scope, key->own) || may_be_null(&on->scope, key->known);
         Part part = part_for_key(on, is_own ? key->own : key->known,
-                                 value_type_common(key->own->type, key->known->type), is_nullable,
+                                 compared_type_of_two(key->own, key->known), is_nullable,
                                  TEXT(join, "key%zu", parts.count + 1));
         vec_push(join->translator->arena, &parts, part);
     }

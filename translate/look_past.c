@@ -23,7 +23,7 @@ static bool add_key(Past *past, const Expression *test, Strings *guard)
     if (!pattern_uses_only(on->pattern, own, past->origin) ||
         pattern_latest_origin(on->pattern, other) >= past->origin)
         return false;
-    ValueType type = value_type_common(own->type, other->type);
+    ValueType type = compared_type_of_two(own, other);
     bool is_nullable = may_be_null(&on->scope, own) || may_be_null(&on->scope, other);
     const char *name = FORMAT(on->translator, "key%zu", past->ring.keys.count + 1);
     vec_push(on->translator->arena, &past->ring.keys,

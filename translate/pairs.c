@@ -21,14 +21,14 @@ static Parts keys_of(PatternPage *on, size_t side)
     const Origin *from = on->pattern->from.items;
     Parts keys = {0};
     for (size_t i = 0; i < from->pair_keys.count; i++) {
-        ValueType type = from->pair_keys.items[i]->type;
+        Expressions sides = {0};
         bool is_nullable = false;
         vec_each (origin, &on->pattern->from) {
-            type = value_type_common(type, origin->pair_keys.items[i]->type);
+            vec_push(on->translator->arena, &sides, origin->pair_keys.items[i]);
             is_nullable |= may_be_null(&on->scope, origin->pair_keys.items[i]);
         }
         vec_push(on->translator->arena, &keys,
-                 part_for_key(on, from[side].pair_keys.items[i], type, is_nullable,
+                 part_for_key(on, from[side].pair_keys.items[i], compared_type(&sides), is_nullable,
                               FORMAT(on->translator, "key%zu", i + 1)));
     }
     return keys;

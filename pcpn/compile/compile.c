@@ -301,7 +301,7 @@ static void run_passes(Passes *passes, const Net *net)
     vec_each (plan, &passes->plans)
         plan_transition(&passes->net, plan);
     vec_each (monitor, &net->monitors)
-        if (!(*monitor)->disabled)
+        if (monitor_is_run(*monitor))
             add_monitor(passes, *monitor);
     compile_code(passes);
     rank_priorities(passes->arena, passes->net.net, compiler->options->ties_in_order);

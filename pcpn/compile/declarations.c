@@ -229,9 +229,19 @@ static void check_declared_names(Compiler *compiler, const Decl *decl)
         check_declared_names(compiler, decl->inner.items[i]);
 }
 
+/* A net declares these for the sake of CPN Tools. Here the library's are used in their place. */
+static bool is_stand_in(const Decl *decl)
+{
+    const char *name =
+        decl->kind == DECL_GROUP && decl->inner.count == 1 ? decl->inner.items[0]->name : NULL;
+    return name && (string_equal(name, "pcpnWarn") || string_equal(name, "pcpnStop"));
+}
+
 static void take_declaration_or_file(void *data)
 {
     TopLevel *top = data;
+    if (is_stand_in(top->decl))
+        return;
     Expr *name = file_to_use(top);
     if (name) {
         use_file(top->compiler, name);

@@ -84,7 +84,7 @@ void declare_monitors(NetCompiler *net)
 
     uint32_t enabled = 0;
     vec_each (monitor, &net->net->source->monitors) {
-        uint32_t number = (*monitor)->disabled ? NO_MONITOR : enabled++;
+        uint32_t number = monitor_is_run(*monitor) ? enabled++ : NO_MONITOR;
         if (is_collector((*monitor)->kind))
             declare_accessors(net, *monitor, number);
     }

@@ -59,7 +59,7 @@ bool machine_fail(Machine *machine, const char *format, ...)
     va_start(arguments, format);
     text_vprintf(&message, format, arguments);
     va_end(arguments);
-    machine->failure.message = message.bytes;
+    machine->failure = (Failure){message.bytes, machine->failure.at, false};
     return false;
 }
 
@@ -85,6 +85,12 @@ Ending machine_give_up(Machine *machine, const Function *outermost)
     vec_each (site, &outermost->sites)
         if (site->start <= machine->position)
             machine->failure.at = site->at;
+    const Source *inscription = machine->failure.at.source;
+    if (machine->failure.is_of_model && inscription) {
+        Source file = {.path = inscription->path};
+        machine->failure.at = (Location){arena_copy(machine->arena, &file, sizeof file),
+                                         inscription->line, inscription->column};
+    }
     return ENDED_FAILED;
 }
 

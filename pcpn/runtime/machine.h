@@ -21,7 +21,8 @@ typedef enum Ending {
 
 typedef struct Failure {
     const char *message;
-    Location at; /* the inscription that was being evaluated */
+    Location at;      /* the inscription that was being evaluated */
+    bool is_of_model; /* the message is about what the net was made from, not about its ML */
 } Failure;
 
 typedef struct Frame {

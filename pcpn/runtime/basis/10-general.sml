@@ -103,7 +103,10 @@ structure General = struct
   exception Subscript = Subscript
   val exnName = exnName and exnMessage = exnMessage and ignore = ignore
   val ! = ! and op := = op := and op o = op o and op before = op before
-  (* Not standard. A net that opens General to find it can keep an idle one for CPN Tools. *)
-  val pcpnWarn : string -> unit = _primitive "warn_once"
 end
+
+(* These two are not standard. A net may declare stand-ins for CPN Tools, which pcpn skips. *)
+val pcpnWarn = (* a closure, so that its call leaves a frame that tells the inscription *)
+  let val warn : string -> unit = _primitive "warn_once" in warn end
+val pcpnStop : string * string * string -> unit = _primitive "stop_run"
 
