@@ -115,7 +115,9 @@ EventReader *event_reader_open(Arena *arena, const char *path, const EventTypes 
     check_choice(reading, "--decimal", options->decimal, "point", "comma");
     for (size_t i = 0; i < options->columns.count; i++)
         check_column(reading, i);
-    reading->zone = zone_load(arena, options->zone, NOWHERE, diagnostics);
+    reading->zone = options->zone || !types->zone
+                        ? zone_load(arena, options->zone, NOWHERE, diagnostics)
+                        : types->zone;
     reading->input = input_open(arena, path, &reading->options, diagnostics);
     reader->held.arena = options->skips_bad_rows ? arena_child(arena) : NULL;
     reader->format = path ? format_by_extension(path) : FORMAT_UNKNOWN;

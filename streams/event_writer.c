@@ -189,7 +189,8 @@ EventWriter *event_writer_open(Arena *arena, EventFormat format, const EventType
                                const bool *chosen, Text *out)
 {
     EventWriter *writer = NEW(arena, EventWriter);
-    *writer = (EventWriter){.format = format, .types = types, .out = out};
+    *writer =
+        (EventWriter){.format = format, .types = types, .times.zone = types->zone, .out = out};
     writer->layouts = NEW_ARRAY(arena, TypeLayout, types->count);
     for (size_t t = 0; t < types->count; t++) {
         TypeLayout *layout = &writer->layouts[t];

@@ -182,7 +182,7 @@ bool reading_time_of_stamp(Reading *reading, Stamp stamp, Span text, const char 
     int64_t instants[2] = {local - stamp.offset};
     int count = stamp.has_offset ? 1 : zone_instants(reading->zone, local, instants);
     if (count == 0) {
-        reading_fail(reading, at, "clocks in %s skipped the time '%s'", reading->options.zone,
+        reading_fail(reading, at, "clocks in %s skipped the time '%s'", zone_name(reading->zone),
                      show(text).text);
         report_hint(reading->diagnostics, "if the device ignores daylight saving, give its offset, "
                                           "as in --zone +01:00");
@@ -193,7 +193,7 @@ bool reading_time_of_stamp(Reading *reading, Stamp stamp, Span text, const char 
         report_warning(reading->diagnostics, input_locate(reading->input, at),
                        "clocks in %s showed '%s' twice; such a time is read as the earlier one "
                        "unless that would go backwards",
-                       reading->options.zone, show(text).text);
+                       zone_name(reading->zone), show(text).text);
         reading->warned_of_repeated_hour = true;
     }
     return true;
@@ -207,7 +207,7 @@ static void refuse_late_row(Reading *reading, int64_t time, Span text, const cha
                  word_duration(reading->diagnostics->arena, behind),
                  is_backwards ? "later" : "earlier", reading->latest_line,
                  is_backwards ? ", in a file that has its newest rows first" : "");
-    bool may_be_autumn = !reading->options.zone && behind <= HOUR && time > FIRST_DATED_TIME;
+    bool may_be_autumn = zone_is_utc(reading->zone) && behind <= HOUR && time > FIRST_DATED_TIME;
     report_hint(reading->diagnostics, "to have such rows sorted, give --tolerance %llds or more%s",
                 (long long)((behind + SECOND - 1) / SECOND),
                 may_be_autumn ? "; if the clocks were set back, give --zone" : "");

@@ -169,7 +169,7 @@ static void write_events(Text *out, const Events *events)
 {
     text_append_char(out, '[');
     vec_each (event, events) {
-        EventTypes only = {(EventType *)event->type, 1, 1};
+        EventTypes only = {(EventType *)event->type, .count = 1};
         text_append(out, event == events->items ? "" : ",");
         event_writer_put(event_writer_open(out->arena, EVENTS_AS_JSONL, &only, &(bool){true}, out),
                          event);

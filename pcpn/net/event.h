@@ -32,7 +32,12 @@ typedef struct EventType {
     const char *constructor; /* its constructor in the net's union of events */
 } EventType;
 
-typedef VEC(EventType) EventTypes;
+/* An array as in vec.h, with the zone in which the times of such events are written. */
+typedef struct EventTypes {
+    EventType *items;
+    size_t count, capacity;
+    const struct Zone *zone; /* NULL for UTC */
+} EventTypes;
 
 size_t event_types_most_fields(const EventTypes *types);
 

@@ -4,9 +4,11 @@
  *     ("CO", "CO", "input", [("room", "room", "string"), ("value", "value", "double")])]);
  *
  * A type has its name, its constructor, its roles and its fields; a field has its name, its label
- * and its type, which starts with "nested" if the name is a path. */
+ * and its type, which starts with "nested" if the name is a path. A zone other than UTC is named
+ * before the list of types. */
 #include "pcpn/net/interface.h"
 
+#include "pcpn/base/zone.h"
 #include "pcpn/ml/lexer.h"
 #include "pcpn/ml/literal.h"
 
@@ -39,6 +41,11 @@ void interface_declare(Net *net, const EventInterface *interface)
     Text out = {.arena = net->arena};
     text_printf(&out, "%s = ", opening);
     write_three(&out, interface->input, interface->output, interface->end);
+    const Zone *zone = interface->types.zone;
+    if (zone && !zone_is_utc(zone)) {
+        text_append(&out, ", ");
+        ml_write_string(&out, zone_name(zone), strlen(zone_name(zone)));
+    }
     text_append(&out, ", [");
     vec_each (type, &interface->types) {
         text_append(&out, type == interface->types.items ? "\n  " : ",\n  ");
@@ -61,6 +68,7 @@ typedef struct Reading {
     Attempts attempts;
     const Source *source;
     EventInterface *interface;
+    Token zone; /* without a text if there is none */
 } Reading;
 
 static void read_three(Lexer *lexer, const char **first, const char **second, const char **third)
@@ -77,10 +85,8 @@ static void read_three(Lexer *lexer, const char **first, const char **second, co
 /* Steps through the list that ends a tuple; false once both are closed. */
 static bool next_item(Lexer *lexer, size_t items_read)
 {
-    if (items_read == 0) {
-        lexer_expect(lexer, ",");
+    if (items_read == 0)
         lexer_expect(lexer, "[");
-    }
     if (lexer_accept(lexer, "]")) {
         lexer_expect(lexer, ")");
         return false;
@@ -110,6 +116,7 @@ static EventType read_type(Lexer *lexer)
     EventType type = {0};
     const char *roles;
     read_three(lexer, &type.name, &type.constructor, &roles);
+    lexer_expect(lexer, ",");
     type.is_input = strstr(roles, "input") != NULL;
     type.is_output = strstr(roles, "output") != NULL;
     type.is_cyclic = strstr(roles, "cyclic") != NULL;
@@ -127,6 +134,11 @@ static void read_interface(void *data)
     lexer_expect(&lexer, "PCPN_EVENTS");
     lexer_expect(&lexer, "=");
     read_three(&lexer, &interface->input, &interface->output, &interface->end);
+    lexer_expect(&lexer, ",");
+    if (lexer.token.kind == TOKEN_STRING) {
+        reading->zone = lexer_advance(&lexer);
+        lexer_expect(&lexer, ",");
+    }
     while (next_item(&lexer, interface->types.count))
         vec_push(reading->attempts.arena, &interface->types, read_type(&lexer));
 }
@@ -138,11 +150,14 @@ EventInterface *interface_read(Arena *arena, const Net *net, Diagnostics *diagno
             continue;
         Reading reading = {{.arena = arena},
                            inscription_source(arena, &declaration->code, "the event interface"),
-                           NEW(arena, EventInterface)};
-        if (attempt(&reading.attempts, read_interface, &reading))
-            return reading.interface;
-        fault_report(&reading.attempts.fault, diagnostics);
-        break;
+                           .interface = NEW(arena, EventInterface)};
+        if (!attempt(&reading.attempts, read_interface, &reading)) {
+            fault_report(&reading.attempts.fault, diagnostics);
+            return NULL;
+        }
+        reading.interface->types.zone =
+            zone_load(arena, reading.zone.text, reading.zone.at, diagnostics);
+        return reading.interface->types.zone ? reading.interface : NULL;
     }
     return NULL;
 }

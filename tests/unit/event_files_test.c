@@ -51,7 +51,7 @@ static uint64_t expect_order(const OptionValues *paths)
 {
     EventType type = {"A", .is_input = true};
     vec_push(arena, &type.fields, {"name", .type = FIELD_STRING});
-    EventTypes types = {&type, 1, 1};
+    EventTypes types = {&type, .count = 1};
     ReadOptions options = {.slack = INT64_C(1000) * TOLERANCE};
     Arena *scratch = arena_child(arena);
     EventFiles *files = event_files_open(scratch, paths, &types, &options, diagnostics);

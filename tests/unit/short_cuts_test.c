@@ -23,7 +23,7 @@ static void declare_types(void)
     static EventType both[] = {
         {.name = "A", .fields = {a, COUNT_OF(a), 0}, .is_input = true, .is_output = true},
         {.name = "B", .fields = {b, COUNT_OF(b), 0}, .is_input = true, .is_output = true}};
-    types = (EventTypes){both, COUNT_OF(both), 0};
+    types = (EventTypes){both, .count = COUNT_OF(both)};
 }
 
 static const char *any_of(const char *const *words)
