@@ -45,7 +45,10 @@ static const char *find_file(Session *session, const Request *request, const His
 bool history_load(Session *session, const Request *request, const Model *model,
                   TranslateOptions *input)
 {
-    if (input->input != INPUT_SCENARIO || input->scenario->history.kind == HISTORY_NONE)
+    if (input->input != INPUT_SCENARIO)
+        return true;
+    input->start = input->until = input->scenario->start;
+    if (input->scenario->history.kind == HISTORY_NONE)
         return true;
     Arena *arena = session->arena;
     const History *history = &input->scenario->history;

@@ -5,8 +5,8 @@
 #include "api/operations.h"
 #include "translate/to_net.h"
 
-/* Adds the file's events to `input`, if its scenario names one. False after reporting why not,
- * unless it was interrupted. */
+/* Adds to `input` all that comes before its scenario: the time at which it starts, and the events
+ * of its file if it names one. False after reporting why not, unless it was interrupted. */
 bool history_load(Session *session, const Request *request, const Model *model,
                   TranslateOptions *input);
 

@@ -1,4 +1,4 @@
-/*  scenario  = NAME "for" DURATION [ history ] { state } { routine }
+/*  scenario  = NAME "for" DURATION [ "starting" DATE ] [ history ] { state } { routine }
  *              [ "for each" NAME members { state } routine { routine } ]
  *  routine   = "every" DURATION [ "give or take" DURATION | "on average" ] statements
  *  policy    = NAME reaction { reaction }
@@ -224,12 +224,22 @@ static bool at_history(const CepParser *parser)
     return cep_at(parser, "replay") || cep_at(parser, "resample");
 }
 
+/* A date without its quotes would read as a subtraction. */
+static Expression *read_start(CepParser *parser)
+{
+    if (parser->token->kind == CEP_NUMBER)
+        cep_fail(parser, "a date between double quotes, such as \"2025-01-31\"", NULL);
+    return cep_expression(parser);
+}
+
 void cep_scenario(CepParser *parser, Model *model, Comments comments)
 {
     Scenario scenario = {.at = parser->token->at, .comments = comments};
     scenario.name = cep_name(parser, "the name of the scenario");
     cep_expect(parser, "for");
-    scenario.length = cep_fixed_duration(parser);
+    scenario.length = cep_duration(parser);
+    if (cep_accept(parser, "starting"))
+        scenario.starting = read_start(parser);
     cep_close_comments(parser, &scenario.comments);
     if (at_history(parser))
         read_history(parser, &scenario.history);

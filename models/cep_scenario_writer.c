@@ -139,7 +139,9 @@ void cep_write_scenario(Text *out, const Scenario *scenario)
 {
     cep_open_line(out, 0, &scenario->comments, "scenario ");
     cep_write_name(out, scenario->name);
-    write_duration_after(out, " for ", &scenario->length);
+    text_append(out, " for ");
+    cep_write_duration(out, &scenario->length);
+    write_value_after(out, " starting ", scenario->starting);
     cep_close_line(out, &scenario->comments);
     if (scenario->history.kind != HISTORY_NONE)
         write_history(out, &scenario->history);

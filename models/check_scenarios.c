@@ -1,5 +1,6 @@
 /* A scenario's file, members, states and routines. The file itself is read only for a run. */
 #include "models/checker.h"
+#include "pcpn/base/calendar.h"
 
 #include <inttypes.h>
 
@@ -16,6 +17,93 @@ static void check_history(Checker *checker, History *history)
     vec_each (option, &history->options)
         if (option->kind >= FILE_OPTION_TIME)
             check_unique(checker, &seen, "an option", file_option_name(option->kind), &option->at);
+}
+
+/* The start and the end */
+
+/* Takes the number that comes next, if it has one of the marks before it and so many digits. */
+static bool take_number(const char **text, const char *marks, size_t digits, int *number)
+{
+    const char *at = *text;
+    if (*marks && (!*at || !strchr(marks, *at++)))
+        return false;
+    int value = 0;
+    for (size_t i = 0; i < digits; i++) {
+        if (!is_digit(at[i]))
+            return false;
+        value = 10 * value + (at[i] - '0');
+    }
+    *text = at + digits;
+    *number = value;
+    return true;
+}
+
+/* As in 2025-01-31, 2025-01-31 08:00 or 2025-01-31 08:00:00 +01:00. */
+static bool read_date(const char *text, const Zone *zone, int64_t *time)
+{
+    Date date;
+    int hour = 0, minute = 0, second = 0;
+    if (!take_number(&text, "", 4, &date.year) || !take_number(&text, "-", 2, &date.month) ||
+        !take_number(&text, "-", 2, &date.day) || !date_exists(date))
+        return false;
+    if (take_number(&text, " T", 2, &hour)) {
+        if (!take_number(&text, ":", 2, &minute))
+            return false;
+        (void)take_number(&text, ":", 2, &second);
+    }
+    text += strspn(text, " ");
+    int64_t offset = 0;
+    if (hour > 23 || minute > 59 || second > 59 ||
+        (*text && !zone_parse_offset(span_of(text), &offset)))
+        return false;
+    int64_t local =
+        date_to_days(date) * DAY + ((hour * 60 + minute) * 60 + second) * (int64_t)SECOND;
+    *time = *text ? local - offset : zone_instant(zone, local);
+    return true;
+}
+
+static int64_t check_start(Checker *checker, const Scenario *scenario)
+{
+    Diagnostics *diagnostics = checker->diagnostics;
+    Expression *starting = scenario->starting;
+    CheckScope scope = checker_scope(checker, "the start of a scenario", NULL);
+    if (check_expression_as(&scope, starting, VALUE_STRING) == VALUE_UNKNOWN)
+        return 0;
+    const char *text = expression_constant_text(starting);
+    int64_t start;
+    if (scenario->history.kind == HISTORY_REPLAY) {
+        report_error(diagnostics, starting->at,
+                     "a scenario that replays a file starts at its last row, not at a date");
+    } else if (!text) {
+        report_error(diagnostics, starting->at,
+                     "a start must be a date between quotes, or a parameter that is");
+    } else if (!read_date(text, checker->model->zone, &start)) {
+        report_error(diagnostics, starting->at, "\"%s\" is not a date", text);
+        report_hint(diagnostics, "write it as \"2025-01-31\" or \"2025-01-31 08:00\"");
+    } else if (start < 0) {
+        report_error(diagnostics, starting->at, "a scenario cannot start before 1970 in UTC");
+    } else {
+        return start;
+    }
+    return 0;
+}
+
+static void check_start_and_end(Checker *checker, Scenario *scenario)
+{
+    CheckScope scope = checker_scope(checker, "the length of a scenario", NULL);
+    size_t errors = checker->diagnostics->errors;
+    check_duration(&scope, &scenario->length);
+    scenario->start = scenario->starting ? check_start(checker, scenario) : 0;
+    if (checker->diagnostics->errors > errors)
+        return;
+    bool has_many_months = scenario->length.months > 12 * (9999 - 1970);
+    scenario->end = has_many_months ? INT64_MAX
+                                    : scenario_end(scenario, checker->model->zone, scenario->start,
+                                                   scenario->length.milliseconds);
+    if (scenario->end <= scenario->start)
+        report_error(checker->diagnostics, scenario->at, "this scenario ends as soon as it starts");
+    else if ((scenario->starting || scenario->length.months > 0) && scenario->end > TIME_LIMIT)
+        report_error(checker->diagnostics, scenario->at, "a scenario must end by the year 9999");
 }
 
 /* Members */
@@ -181,11 +269,9 @@ static void check_routine(Checker *checker, const Scenario *scenario, Routine *r
 void check_scenarios(Checker *checker)
 {
     Table names = {0};
-    CheckScope timing = checker_scope(checker, "the length of a scenario", NULL);
     vec_each (scenario, &checker->model->scenarios) {
         check_unique(checker, &names, "a scenario", scenario->name, &scenario->at);
-        check_duration(&timing, &scenario->length);
-        scenario->end = scenario->start + scenario->length.milliseconds;
+        check_start_and_end(checker, scenario);
         if (scenario->history.kind != HISTORY_NONE)
             check_history(checker, &scenario->history);
         check_states(checker, scenario);

@@ -7,6 +7,7 @@
 #define MODELS_SCENARIO_H
 
 #include "models/network.h"
+#include "pcpn/base/zone.h"
 
 /* The last value of a field in a replayed file that is not missing. */
 typedef struct Recall {
@@ -196,5 +197,11 @@ typedef struct Scenario {
     VEC(Policy) policies;   /* those of the model that use only states that this one has */
     Expressions conditions; /* by the model's watches; NULL except for WATCH_TIME_WHILE */
 } Scenario;
+
+/* Whether the amount of its length is in days or weeks, which follow the clocks of the zone. */
+bool scenario_counts_days(const Scenario *scenario);
+
+/* The time that is its months, and then `amount` milliseconds of its unit, after `start`. */
+int64_t scenario_end(const Scenario *scenario, const Zone *zone, int64_t start, int64_t amount);
 
 #endif

@@ -123,12 +123,8 @@ static void add_ending(Translator *translator, Page *page, Place *current, Place
 {
     const TranslateOptions *options = translator->options;
     bool is_scenario = options->input == INPUT_SCENARIO;
-    const char *time = is_scenario
-                           ? ml_duration(translator, &options->scenario->length,
-                                         FORMAT(translator, "%s_length", options->scenario->name))
-                           : FORMAT(translator, "%" PRId64, options->until);
-    if (is_forecast(translator))
-        time = FORMAT(translator, "(%" PRId64 " + %s)", translator->zero, time);
+    const char *time =
+        is_scenario ? ml_scenario_end(translator) : FORMAT(translator, "%" PRId64, options->until);
     Place *end =
         net_add_place(translator->net, page, "End", "ALARM", FORMAT(translator, "1`()@%s", time));
     translator->stopped = net_add_place(translator->net, page, "Stopped", "UNIT", "");

@@ -18,7 +18,7 @@ static const char *time_of(Stage *stage, const Duration *duration, const char *r
 /* A replayed file's last row stands for the first of the times. */
 static int64_t first_time(const Translator *translator, const Routine *routine)
 {
-    return is_forecast(translator) ? translator->zero + routine->period.milliseconds : 0;
+    return translator->zero + (is_forecast(translator) ? routine->period.milliseconds : 0);
 }
 
 static Transition *add_plan(Stage *stage, const Routine *routine)
@@ -111,6 +111,22 @@ static void add_poisson(Stage *stage, const Routine *routine, Transition *tick)
     add_arc(translator, plan, ARC_OUT, due, FORMAT(translator, "(i, %s')@++%s", rest, wait));
     add_arc(translator, tick, ARC_IN, due, FORMAT(translator, "(i, %s)", rest));
     add_arc(translator, tick, ARC_OUT, idle, rest);
+}
+
+const char *ml_scenario_end(Translator *translator)
+{
+    const Scenario *scenario = translator->options->scenario;
+    const Duration *length = &scenario->length;
+    const Zone *zone = translator->model->zone;
+    if (!expression_contains(length->amount, EXPRESSION_PARAMETER))
+        return FORMAT(translator, "%" PRId64,
+                      scenario_end(scenario, zone, translator->zero, length->milliseconds));
+    int64_t from = scenario_end(scenario, zone, translator->zero, 0);
+    const char *amount =
+        ml_duration(translator, length, FORMAT(translator, "%s_length", scenario->name));
+    if (scenario_counts_days(scenario) && !zone_is_utc(zone))
+        return FORMAT(translator, "(laterOnClock (%" PRId64 ", %s))", from, amount);
+    return from == 0 ? amount : FORMAT(translator, "(%" PRId64 " + %s)", from, amount);
 }
 
 void add_clock(Stage *stage, const Routine *routine, Transition *tick, Strings *guard)

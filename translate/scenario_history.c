@@ -4,8 +4,6 @@
 
 #include <inttypes.h>
 
-enum { MOST_BLOCKS = 1000000000 }; /* an int in CPN Tools */
-
 static Value value_of(const FieldValue *given, ValueType type, Arena *arena)
 {
     Value value = {.type = type};
@@ -117,45 +115,6 @@ static const char *declare_rows(Translator *translator, size_t first)
                                    ml_declare_list(translator, "rows", &events, "TIME * EVENT")));
 }
 
-/* The last row is taken to last as long as the mean gap, so 48 hourly rows make two whole days. */
-static int64_t count_blocks(Translator *translator, const History *history)
-{
-    const TranslateOptions *options = translator->options;
-    int64_t span = options->events[options->event_count - 1].time - options->events[0].time,
-            gaps = 0;
-    for (size_t i = 1; i < options->event_count; i++)
-        gaps += options->events[i].time != options->events[i - 1].time;
-    int64_t blocks = (span + (gaps > 0 ? span / gaps : 0)) / history->block.milliseconds;
-    if (blocks == 0 || blocks > MOST_BLOCKS) {
-        report_error(translator->diagnostics, history->at, "%s",
-                     blocks == 0 ? "the file is shorter than one block"
-                                 : "the file makes more than 1,000,000,000 such blocks");
-        report_hint(translator->diagnostics, "make the blocks %s",
-                    blocks == 0 ? "shorter" : "longer");
-    }
-    return blocks;
-}
-
-static void add_picking(Stage *stage, const History *history, const char *rows, Place *left)
-{
-    Translator *translator = stage->translator;
-    const char *block =
-        ml_duration(translator, &history->block, FORMAT(translator, "%s_block", stage->page->name));
-    const char *begins = ml_variable(translator, "world", "begins", "TIME");
-    Transition *pick = stage_transition(stage, "Pick", "P_OPEN", NULL, history->at);
-    pick->code.text =
-        FORMAT(translator,
-               "input ();\noutput (%s, i, j);\naction\n"
-               "let val t' = IntInf.fromInt (discrete (0, %" PRId64 ")) * %s\n"
-               "in (t', firstRowFrom (%s, t'), firstRowFrom (%s, t' + %s)) end;",
-               begins, count_blocks(translator, history) - 1, block, rows, rows, block);
-    add_swap(translator, pick, stage_place(stage, "Block due", "ALARM", "1`()"), "()",
-             FORMAT(translator, "()@++%s", block));
-    add_arc(translator, pick, ARC_BOTH, stage->current, "(n, old)");
-    add_arc(translator, pick, ARC_OUT, left,
-            FORMAT(translator, "rowsFrom (%s, i, j, %s)", rows, begins));
-}
-
 void add_history(Stage *stage)
 {
     Translator *translator = stage->translator;
@@ -171,7 +130,7 @@ void add_history(Stage *stage)
             ml_token_at(translator, FORMAT(translator, "(0, %zu)", options->event_count - first),
                         options->events[first].time);
     else
-        add_picking(stage, history, rows, left);
+        add_resampling(stage, rows, left);
 
     const char *stamp = ml_variable(translator, "world", "stamp", "TIME");
     Transition *replay = stage_transition(stage, "Replay", "P_REPLAY", NULL, history->at);

@@ -58,6 +58,58 @@ static const Piece machinery[] = {
      "fun rowsFrom (rows, i, j, t : TIME) =\n"
      "  if i = j then [] else\n"
      "  let val (next, _) = Vector.sub (rows, i) in (1`(i, j)) @++ (next - t) end;"},
+    {BLOCK_VALUES, "BLOCK_PART", "colset BLOCK_PART = product INT * INT * TIME;"},
+    {BLOCK_VALUES, "BLOCK_PARTS", "colset BLOCK_PARTS = list BLOCK_PART;"},
+    {BLOCK_HELPERS, "rowsOfParts",
+     "fun rowsOfParts (rows, []) = []\n"
+     "  | rowsOfParts (rows, (i, j, t) :: others) =\n"
+     "    rowsFrom (rows, i, j, t) +++ rowsOfParts (rows, others);"},
+    {BLOCK_HELPERS, "steadyFor",
+     "(* How much of the span after t passes before the clocks are changed. *)\n"
+     "fun steadyFor (t : TIME, span) =\n"
+     "  let fun isSteady d = localTime (t + d) = localTime t + d\n"
+     "      fun search (low, high) =\n"
+     "        if high - low = 1 then high else\n"
+     "        let val middle = (low + high) div 2\n"
+     "        in if isSteady middle then search (middle, high) else search (low, middle) end\n"
+     "      val most = IntInf.min (span, 2592000000)\n"
+     "  in if isSteady most then most else search (0, most) end;"},
+    {BLOCK_HELPERS, "partsOfCycle",
+     "(* The rows from a to before b in a cycle of the file, each part with the file's time at\n"
+     "   `now`. A stretch is its local start and end, and the local time of the file's first row.\n"
+     "   Other cycles fill in what this one lacks. Of a repeated hour, either pass is taken. *)\n"
+     "fun partsOfCycle (rows, stretches, drawCycle) (now : TIME, cycle, a, b) =\n"
+     "  let fun take (cycle, a, b, tries) =\n"
+     "        cover (cycle, a, b, tries,\n"
+     "               if length stretches > 1 andalso discrete (0, 1) = 1\n"
+     "               then rev stretches else stretches)\n"
+     "      and cover (_, a, b, tries, []) =\n"
+     "            if a < b andalso tries > 0 then take (drawCycle (), a, b, tries - 1) else []\n"
+     "        | cover (cycle, a, b, tries, (first, last, zero) :: others) =\n"
+     "          let val x = IntInf.max (a, first - cycle) and y = IntInf.min (b, last - cycle)\n"
+     "              fun row t = firstRowFrom (rows, cycle + t - zero)\n"
+     "          in if x >= y then cover (cycle, a, b, tries, others)\n"
+     "             else (row x, row y, cycle + now - zero) ::\n"
+     "                  cover (cycle, a, x, tries, others) ^^ cover (cycle, y, b, tries, others)\n"
+     "          end\n"
+     "  in take (cycle, a, b, 100) end;"},
+    {BLOCK_HELPERS, "drawBlock",
+     "(* The parts of the block that is due, and how long it lasts. The run's cycles count from\n"
+     "   the local time `midnight`. *)\n"
+     "fun drawBlock (rows, stretches, cycles, cycle : TIME, block : TIME, midnight : TIME) =\n"
+     "  let fun drawCycle () = IntInf.fromInt (discrete (0, cycles - 1)) * cycle\n"
+     "      val drawn = drawCycle ()\n"
+     "      val phase = (localTime (time ()) - midnight) mod cycle\n"
+     "      val began = localTime (time ()) - phase\n"
+     "      val ends = IntInf.min (cycle, phase - phase mod block + block)\n"
+     "      fun from (wait, parts) =\n"
+     "        let val a = localTime (time () + wait) - began\n"
+     "        in if a >= ends then (parts, wait) else\n"
+     "           let val span = steadyFor (time () + wait, ends - a)\n"
+     "               val more =\n"
+     "                 partsOfCycle (rows, stretches, drawCycle) (a - wait, drawn, a, a + span)\n"
+     "           in from (wait + span, parts ^^ more) end end\n"
+     "  in from (0, []) end;"},
 };
 
 /* Each hands arguments that make no sense to the real distribution, which says what is wrong. */

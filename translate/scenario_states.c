@@ -149,7 +149,7 @@ static void add_start(Stage *stage, bool is_per_member)
     Translator *translator = stage->translator;
     const Scenario *scenario = translator->world->scenario;
     const char *token = is_per_member ? "1" : "()", *colour = is_per_member ? "INT" : "UNIT";
-    if (is_forecast(translator))
+    if (translator->zero > 0)
         colour = stage_colour(stage, "Ready", colour, NULL, true);
     Place *ready =
         stage_place(stage, "Ready", colour, ml_token_at(translator, token, translator->zero));

@@ -76,6 +76,14 @@ bool reads_members(const Translator *translator, const Expression *expression);
 /* Makes the transition fire at the routine's times; if it is a member's, with `i` as its number. */
 void add_clock(Stage *stage, const Routine *routine, Transition *tick, Strings *guard);
 
+/* The time at which the scenario ends. */
+const char *ml_scenario_end(Translator *translator);
+
+/* scenario_blocks.c */
+
+/* Makes the transition that draws each block, and puts its part of the vector `rows` on `left`. */
+void add_resampling(Stage *stage, const char *rows, Place *left);
+
 /* scenario_history.c */
 
 void add_history(Stage *stage);

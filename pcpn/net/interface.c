@@ -5,14 +5,22 @@
  *
  * A type has its name, its constructor, its roles and its fields; a field has its name, its label
  * and its type, which starts with "nested" if the name is a path. A zone other than UTC is named
- * before the list of types. */
+ * before the list of types.
+ *
+ * A net that resamples a file has its Blocks after that, as in `val PCPN_BLOCKS = (4, 30.0, 4);`.
+ */
 #include "pcpn/net/interface.h"
 
 #include "pcpn/base/zone.h"
 #include "pcpn/ml/lexer.h"
 #include "pcpn/ml/literal.h"
 
-static const char opening[] = "val PCPN_EVENTS", nested[] = "nested ";
+#include <inttypes.h>
+#include <math.h>
+#include <stdlib.h>
+
+static const char opening[] = "val PCPN_EVENTS", blocks_opening[] = "val PCPN_BLOCKS",
+                  nested[] = "nested ";
 
 static const char *const field_types[] = {
     [FIELD_BOOL] = "bool",   [FIELD_INT] = "int",       [FIELD_LONG] = "long",
@@ -34,6 +42,23 @@ static const char *roles_of(Arena *arena, const EventType *type)
         string_printf(arena, "%s%s%s", type->is_input ? " input" : "",
                       type->is_output ? " output" : "", type->is_cyclic ? " cyclic" : "");
     return roles + (*roles == ' ');
+}
+
+double blocks_worth(Blocks blocks)
+{
+    if (blocks.in_file == 0)
+        return 0;
+    double draws = blocks.in_run * (double)blocks.choices / (double)blocks.in_file;
+    return (double)(blocks.choices - 1) / (draws > 1 ? draws : 1);
+}
+
+static void declare_blocks(Net *net, Blocks blocks)
+{
+    Text out = {.arena = net->arena};
+    text_printf(&out, "%s = (%" PRId64 ", ", blocks_opening, blocks.in_file);
+    ml_write_real(&out, blocks.in_run);
+    text_printf(&out, ", %" PRId64 ");", blocks.choices);
+    net_declare(net, "Event interface", out.bytes, NOWHERE);
 }
 
 void interface_declare(Net *net, const EventInterface *interface)
@@ -62,6 +87,8 @@ void interface_declare(Net *net, const EventInterface *interface)
     }
     text_append(&out, "]);");
     net_declare(net, "Event interface", out.bytes, NOWHERE);
+    if (interface->blocks.in_file > 0)
+        declare_blocks(net, interface->blocks);
 }
 
 typedef struct Reading {
@@ -143,21 +170,61 @@ static void read_interface(void *data)
         vec_push(reading->attempts.arena, &interface->types, read_type(&lexer));
 }
 
+static double read_amount(Lexer *lexer, const char *before)
+{
+    lexer_expect(lexer, before);
+    bool is_number = lexer->token.kind == TOKEN_INT || lexer->token.kind == TOKEN_REAL;
+    char *digits = string_copy(lexer->attempts->arena, lexer->token.text, lexer->token.length);
+    for (char *minus; (minus = strchr(digits, '~'));)
+        *minus = '-';
+    double amount = is_number ? strtod(digits, NULL) : 0;
+    if (!(amount > 0 && amount < 0x1p62))
+        lexer_expected(lexer, "a number of blocks");
+    lexer_advance(lexer);
+    return amount;
+}
+
+static void read_blocks(void *data)
+{
+    Reading *reading = data;
+    Blocks *blocks = &reading->interface->blocks;
+    Lexer lexer = lexer_start(&reading->attempts, reading->source);
+    lexer_expect(&lexer, "val");
+    lexer_expect(&lexer, "PCPN_BLOCKS");
+    lexer_expect(&lexer, "=");
+    blocks->in_file = (int64_t)ceil(read_amount(&lexer, "("));
+    blocks->in_run = read_amount(&lexer, ",");
+    blocks->choices = (int64_t)ceil(read_amount(&lexer, ","));
+    lexer_expect(&lexer, ")");
+}
+
+static const Inscription *find_declaration(const Net *net, const char *start)
+{
+    vec_each (declaration, &net->declarations)
+        if (strncmp(declaration->code.text, start, strlen(start)) == 0)
+            return &declaration->code;
+    return NULL;
+}
+
+static bool read_declaration(Reading *reading, const Inscription *code, void (*read)(void *))
+{
+    reading->source = inscription_source(reading->attempts.arena, code, "the event interface");
+    return attempt(&reading->attempts, read, reading);
+}
+
 EventInterface *interface_read(Arena *arena, const Net *net, Diagnostics *diagnostics)
 {
-    vec_each (declaration, &net->declarations) {
-        if (strncmp(declaration->code.text, opening, strlen(opening)) != 0)
-            continue;
-        Reading reading = {{.arena = arena},
-                           inscription_source(arena, &declaration->code, "the event interface"),
-                           .interface = NEW(arena, EventInterface)};
-        if (!attempt(&reading.attempts, read_interface, &reading)) {
-            fault_report(&reading.attempts.fault, diagnostics);
-            return NULL;
-        }
-        reading.interface->types.zone =
-            zone_load(arena, reading.zone.text, reading.zone.at, diagnostics);
-        return reading.interface->types.zone ? reading.interface : NULL;
+    const Inscription *events = find_declaration(net, opening);
+    const Inscription *blocks = find_declaration(net, blocks_opening);
+    if (!events)
+        return NULL;
+    Reading reading = {{.arena = arena}, .interface = NEW(arena, EventInterface)};
+    if (!read_declaration(&reading, events, read_interface) ||
+        (blocks && !read_declaration(&reading, blocks, read_blocks))) {
+        fault_report(&reading.attempts.fault, diagnostics);
+        return NULL;
     }
-    return NULL;
+    reading.interface->types.zone =
+        zone_load(arena, reading.zone.text, reading.zone.at, diagnostics);
+    return reading.interface->types.zone ? reading.interface : NULL;
 }

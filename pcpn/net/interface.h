@@ -12,12 +12,24 @@
 #include "pcpn/net/event.h"
 #include "pcpn/net/net.h"
 
+/* The history that a scenario resamples; all 0 if it does not. */
+typedef struct Blocks {
+    int64_t in_file;
+    double in_run;
+    int64_t choices; /* for each block of a run, since it keeps its time of day */
+} Blocks;
+
+/* How many independent runs the history is worth at least. By Hoeffding's bound, the variance that
+ * it leaves in a mean over runs is at most that of one run, divided by this. */
+double blocks_worth(Blocks blocks);
+
 /* Places go by "Page.Place" in ML names. A name is "" where the net has no such part. */
 typedef struct EventInterface {
     const char *input;  /* timed tokens (number, event), numbered from 1 in order of arrival */
     const char *output; /* tokens (number, time, event); the numbers give the order */
     const char *end;    /* the breakpoint that ends a net which holds or makes its own input */
     EventTypes types;
+    Blocks blocks;
 } EventInterface;
 
 /* Appends the declaration that saves the interface. */

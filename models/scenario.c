@@ -1,0 +1,17 @@
+#include "models/scenario.h"
+
+#include "pcpn/base/calendar.h"
+
+bool scenario_counts_days(const Scenario *scenario)
+{
+    return scenario->length.amount && scenario->length.unit->milliseconds >= DAY;
+}
+
+int64_t scenario_end(const Scenario *scenario, const Zone *zone, int64_t start, int64_t amount)
+{
+    int32_t months = scenario->length.months;
+    int64_t from = months > 0 ? zone_add_months(zone, start, months) : start;
+    if (amount == 0 || !scenario_counts_days(scenario))
+        return from + amount;
+    return zone_instant(zone, from + zone_offset(zone, from) + amount);
+}
