@@ -8,18 +8,18 @@
 static ReadOptions read_options(Session *session, const History *history)
 {
     ReadOptions options = {.interrupt = session->host->interrupt};
-    const char **single[FILE_OPTION_COUNT] = {[FILE_OPTION_TIME] = &options.time,
-                                              [FILE_OPTION_ZONE] = &options.zone,
-                                              [FILE_OPTION_DATES] = &options.dates,
-                                              [FILE_OPTION_DECIMAL] = &options.decimal};
-    vec_each (option, &history->options) {
-        OptionValues *list =
-            option->kind == FILE_OPTION_COLUMN ? &options.columns : &options.missing;
-        if (single[option->kind])
-            *single[option->kind] = option->text;
+    OptionValues *lists[] = {[FILE_OPTION_COLUMN] = &options.columns,
+                             [FILE_OPTION_MISSING] = &options.missing,
+                             [FILE_OPTION_NOT_MISSING] = &options.not_missing};
+    const char **texts[] = {
+        [FILE_OPTION_TIME] = &options.time,     [FILE_OPTION_TIME_UNIT] = &options.time_unit,
+        [FILE_OPTION_ZONE] = &options.zone,     [FILE_OPTION_DATES] = &options.dates,
+        [FILE_OPTION_STAMPS] = &options.stamps, [FILE_OPTION_DECIMAL] = &options.decimal};
+    vec_each (option, &history->options)
+        if (option->kind < FILE_OPTION_TIME)
+            vec_push(session->arena, lists[option->kind], option->text);
         else
-            vec_push(session->arena, list, option->text);
-    }
+            *texts[option->kind] = option->text;
     return options;
 }
 

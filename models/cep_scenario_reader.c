@@ -100,16 +100,32 @@ static Statement read_statement(CepParser *parser, int depth)
 
 /* Scenarios */
 
+static FileOptionKind read_file_option_kind(CepParser *parser)
+{
+    /* In the order of the kinds. */
+    static const char *const words[] = {"column", "missing", "not",    "time",    "time",
+                                        "zone",   "dates",   "stamps", "decimal", NULL};
+    FileOptionKind kind = 0;
+    while (words[kind] && !cep_at(parser, words[kind]))
+        kind++;
+    if (!words[kind]) {
+        cep_fail(parser,
+                 "'column', 'missing', 'not missing', 'time', 'time unit', 'zone', 'dates', "
+                 "'stamps' or 'decimal'",
+                 words);
+        return FILE_OPTION_COLUMN;
+    }
+    if (kind == FILE_OPTION_TIME && cep_token_is(parser->token + 1, "unit"))
+        kind = FILE_OPTION_TIME_UNIT;
+    cep_expect_phrase(parser, file_option_name(kind));
+    return kind;
+}
+
 static FileOption read_file_option(CepParser *parser)
 {
     FileOption option = {.at = parser->token->at};
-    const char *names[FILE_OPTION_COUNT + 1] = {0};
-    while ((names[option.kind] = file_option_name(option.kind)) &&
-           !cep_accept(parser, names[option.kind]))
-        option.kind++;
-    if (option.kind == FILE_OPTION_COUNT)
-        cep_fail(parser, "'column', 'missing', 'time', 'zone', 'dates' or 'decimal'", names);
-    else if (parser->token->kind != CEP_STRING)
+    option.kind = read_file_option_kind(parser);
+    if (parser->is_lost || parser->token->kind != CEP_STRING)
         cep_fail(parser, "text between double quotes", NULL);
     else
         option.text = parser->token++->text;

@@ -20,12 +20,6 @@ const TimeUnit *time_unit_of(int64_t milliseconds)
     return time_unit_at(index);
 }
 
-const char *file_option_name(size_t kind)
-{
-    static const char *const names[] = {"column", "missing", "time", "zone", "dates", "decimal"};
-    return kind < COUNT_OF(names) ? names[kind] : NULL;
-}
-
 static bool read_value(Arena *arena, const char *text, ValueType type, Value *value)
 {
     if (type == VALUE_STRING) {

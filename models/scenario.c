@@ -2,6 +2,22 @@
 
 #include "pcpn/base/calendar.h"
 
+const char *file_option_name(FileOptionKind kind)
+{
+    static const char *const names[] = {
+        [FILE_OPTION_COLUMN] = "column",
+        [FILE_OPTION_MISSING] = "missing",
+        [FILE_OPTION_NOT_MISSING] = "not missing",
+        [FILE_OPTION_TIME] = "time",
+        [FILE_OPTION_TIME_UNIT] = "time unit",
+        [FILE_OPTION_ZONE] = "zone",
+        [FILE_OPTION_DATES] = "dates",
+        [FILE_OPTION_STAMPS] = "stamps",
+        [FILE_OPTION_DECIMAL] = "decimal",
+    };
+    return names[kind];
+}
+
 bool scenario_counts_days(const Scenario *scenario)
 {
     return scenario->length.amount && scenario->length.unit->milliseconds >= DAY;

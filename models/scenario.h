@@ -97,9 +97,12 @@ typedef enum HistoryKind {
 typedef enum FileOptionKind {
     FILE_OPTION_COLUMN,
     FILE_OPTION_MISSING,
+    FILE_OPTION_NOT_MISSING,
     FILE_OPTION_TIME, /* this and the rest come at most once */
+    FILE_OPTION_TIME_UNIT,
     FILE_OPTION_ZONE,
     FILE_OPTION_DATES,
+    FILE_OPTION_STAMPS,
     FILE_OPTION_DECIMAL,
     FILE_OPTION_COUNT,
 } FileOptionKind;
@@ -110,8 +113,7 @@ typedef struct FileOption {
     const char *text;
 } FileOption;
 
-/* NULL past the last. */
-const char *file_option_name(size_t kind);
+const char *file_option_name(FileOptionKind kind);
 
 /* Real events as a source. */
 typedef struct History {
