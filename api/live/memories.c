@@ -8,10 +8,10 @@
 Memories memories_of(Arena *arena, const Model *model, const Playable *playable)
 {
     Memories memories = {0};
-    vec_push(arena, &memories, {.pattern = ""});
+    vec_push(arena, &memories, {.name = ""});
     vec_each (pattern, &model->patterns)
         vec_push(arena, &memories,
-                 {pattern->name, .meaning = meaning_of_pattern(arena, model, pattern)});
+                 {pattern->name, pattern, .meaning = meaning_of_pattern(arena, model, pattern)});
 
     const Net *net = playable->drawn;
     Table by_page = {0};

@@ -10,8 +10,9 @@ typedef struct NamedPlace {
 } NamedPlace;
 
 typedef struct Memory {
-    const char *pattern; /* "" for the places that all patterns share */
-    uint64_t meaning;    /* see models/meaning.h */
+    const char *name;
+    const Pattern *pattern; /* NULL, and the name "", for the places that all patterns share */
+    uint64_t meaning;       /* see models/meaning.h */
     VEC(NamedPlace) places;
 } Memory;
 

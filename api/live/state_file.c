@@ -80,7 +80,7 @@ static bool write_memory(const LiveState *state, const Memory *memory, TypeNumbe
 {
     const Run *run = simulation_run(state->simulation);
     size_t part = begin_part(out, "memory");
-    bytes_put_string(out, memory->pattern);
+    bytes_put_string(out, memory->name);
     bytes_put_word(out, memory->meaning);
     for (size_t i = 0; state->has_begun && i < memory->places.count; i++) {
         NamedPlace named = memory->places.items[i];
@@ -227,12 +227,12 @@ static bool check_meanings(const Restoration *restoration, const Table *saved_me
     VEC(const char *) changes = {0};
     Arena *arena = restoration->arena;
     vec_each (memory, &restoration->state->memories) {
-        SavedMemory *saved = table_get(saved_memories, memory->pattern);
+        SavedMemory *saved = table_get(saved_memories, memory->name);
         if (saved)
             saved->is_wanted = true;
         if (!saved || saved->meaning != memory->meaning)
             vec_push(arena, &changes,
-                     string_printf(arena, saved ? "%s has changed" : "%s is new", memory->pattern));
+                     string_printf(arena, saved ? "%s has changed" : "%s is new", memory->name));
     }
     vec_each (entry, &saved_memories->entries)
         if (!((const SavedMemory *)entry->value)->is_wanted)
@@ -287,7 +287,7 @@ static void read_memories(const Restoration *restoration, const Table *saved_mem
     SavedTypes types = saved_types_read(&saved_types, restoration->arena);
     in->is_broken |= !bytes_are_spent(&saved_types);
     vec_each (memory, &restoration->state->memories) {
-        const SavedMemory *saved = table_get(saved_memories, memory->pattern);
+        const SavedMemory *saved = table_get(saved_memories, memory->name);
         in->is_broken = in->is_broken || !read_places(restoration, memory, &types, saved->places);
     }
 }
