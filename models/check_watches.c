@@ -13,6 +13,19 @@ static void check_events(Checker *checker, Stream *stream, Expression *value)
         check_number(&scope, value);
 }
 
+/* The second event may refer to the first, unless it has the same name and so hides it. */
+static void check_time_between(Checker *checker, Watch *watch)
+{
+    RowScope row = {.scratch = checker->scratch};
+    CheckScope scope = checker_scope(checker, "a monitor", &row);
+    check_stream_type(checker, &watch->stream);
+    check_stream(&scope, &watch->stream, 0);
+    if (string_equal(watch->stream.alias, watch->until.alias))
+        row.events.count = 0;
+    check_stream_type(checker, &watch->until);
+    check_stream(&scope, &watch->until, 0);
+}
+
 static void check_time_while(Checker *checker, const Watch *watch)
 {
     Model *model = checker->model;
@@ -53,9 +66,9 @@ void check_watches(Checker *checker)
         check_unique(checker, &names, "a monitor", watch->name, &watch->at);
         if (watch->kind == WATCH_TIME_WHILE)
             check_time_while(checker, watch);
+        else if (watch->kind == WATCH_TIME_BETWEEN)
+            check_time_between(checker, watch);
         else if (watch->kind != WATCH_LOAD)
             check_events(checker, &watch->stream, watch->value);
-        if (watch->kind == WATCH_TIME_BETWEEN)
-            check_events(checker, &watch->until, NULL);
     }
 }

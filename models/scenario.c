@@ -18,6 +18,11 @@ const char *file_option_name(FileOptionKind kind)
     return names[kind];
 }
 
+bool watch_reads_opening(const Watch *watch, const Expression *field)
+{
+    return field->kind == EXPRESSION_FIELD && !string_equal(field->alias, watch->until.alias);
+}
+
 bool scenario_counts_days(const Scenario *scenario)
 {
     return scenario->length.amount && scenario->length.unit->milliseconds >= DAY;

@@ -156,7 +156,7 @@ typedef enum WatchKind {
     WATCH_LOWEST_VALUE,  /* likewise */
     WATCH_COUNT,         /* stream */
     WATCH_TIME_WHILE,    /* unit; the total for which its condition holds, for any member */
-    WATCH_TIME_BETWEEN,  /* stream, until, unit; the total, with an open stretch up to the end */
+    WATCH_TIME_BETWEEN,  /* stream, until, unit; the total for which any episode is open */
 
     /* These need the network. */
     WATCH_LATENCY, /* stream, unit; from the sending of the event that set each one off */
@@ -176,6 +176,9 @@ typedef struct Watch {
     NodeName ends[2];
     Comments comments;
 } Watch;
+
+/* Whether a field in the filter of `until` is of the event that began the episode. */
+bool watch_reads_opening(const Watch *watch, const Expression *field);
 
 /* Whether only the first of its events matters, so that it has a probability. */
 static inline bool watch_is_of_first(const Watch *watch)

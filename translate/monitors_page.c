@@ -3,6 +3,7 @@
  * Collectors fire with the patterns. Each breakpoint has a later priority of its own, so collectors
  * see the event that stops a run, and of two breakpoints the first declared stops it. A monitor
  * that gives one number for a run keeps it on a place, and observes that when the run ends. */
+#include "translate/scenario_replications.h"
 #include "translate/traffic.h"
 
 #include <inttypes.h>
@@ -12,6 +13,7 @@ typedef struct Watching {
     Stage *stage;
     const Watch *watch;
     Monitor *monitor;
+    Companions *companions;
 } Watching;
 
 static const char *node_name(const Watching *on, const char *suffix)
@@ -34,7 +36,16 @@ static const char *in_units(const Watching *on, const char *time)
                   on->watch->unit->milliseconds);
 }
 
-static Transition *add_listener(const Watching *on, const Stream *stream, const char *priority)
+/* It lets a listener fire once for each event, or once in all if only the first matters. */
+static Place *add_seen(const Watching *on)
+{
+    return watch_is_of_first(on->watch)
+               ? stage_listening_place(on->stage, node_name(on, "waiting"), "UNIT", "()")
+               : stage_listening_place(on->stage, node_name(on, "seen"), "INT", "0");
+}
+
+static Transition *add_listener_with(const Watching *on, const Stream *stream, const char *name,
+                                     const char *priority, Place *seen)
 {
     Stage *stage = on->stage;
     Translator *translator = stage->translator;
@@ -58,16 +69,19 @@ static Transition *add_listener(const Watching *on, const Stream *stream, const 
                         in_units(on, FORMAT(translator, "%s - %s",
                                             ml_variable(translator, "network", "handed", "TIME"),
                                             ml_variable(translator, "network", "sent", "TIME")))));
-    const char *name = stream == &watch->until ? node_name(on, "ends") : on->monitor->name;
     Transition *listener = stage_transition(stage, name, priority, &guard, watch->at);
     add_arc(translator, listener, ARC_BOTH, stage->current, ml_current_pattern(&scope));
     if (is_once)
-        add_arc(translator, listener, ARC_IN,
-                stage_listening_place(stage, node_name(on, "waiting"), "UNIT", "()"), "()");
+        add_arc(translator, listener, ARC_IN, seen, "()");
     else
-        add_swap(translator, listener,
-                 stage_listening_place(stage, node_name(on, "seen"), "INT", "0"), "s", "n");
+        add_swap(translator, listener, seen, "s", "n");
     return listener;
+}
+
+static Transition *add_listener(const Watching *on, const Stream *stream, const char *priority)
+{
+    const char *name = stream == &on->watch->until ? node_name(on, "ends") : on->monitor->name;
+    return add_listener_with(on, stream, name, priority, add_seen(on));
 }
 
 static void add_breakpoint(const Watching *on, size_t position)
@@ -79,6 +93,7 @@ static void add_breakpoint(const Watching *on, size_t position)
     add_arc(translator, listener, ARC_OUT, reached, "()");
     vec_push(translator->arena, &on->monitor->nodes, {.place = reached, .instance = 1});
     on->monitor->disabled = translator->options->input == INPUT_EMBEDDED;
+    vec_push(translator->arena, on->companions, {COMPANION_OF_BREAKPOINT, on->monitor, listener});
 }
 
 static void observe_each(const Watching *on, Transition *listener, const char *obs)
@@ -90,11 +105,12 @@ static void observe_each(const Watching *on, Transition *listener, const char *o
     monitor->pred.text = "fun pred _ = true";
     monitor->obs.text = obs;
     monitor->stop.text = "fun stop () = NONE";
+    vec_push(on->stage->translator->arena, on->companions, {COMPANION_OF_EACH, monitor, listener});
 }
 
 /* The transition is listed only so that the monitor is not asked after every step. */
 static void observe_at_end(const Watching *on, Transition *transition, Place *place,
-                           const char *token, const char *value)
+                           const char *stop)
 {
     Translator *translator = on->stage->translator;
     Monitor *monitor = on->monitor;
@@ -103,8 +119,14 @@ static void observe_at_end(const Watching *on, Transition *transition, Place *pl
     monitor->init.text = "fun init _ = NONE";
     monitor->pred.text = "fun pred _ = false";
     monitor->obs.text = "fun obs _ = 0.0";
-    monitor->stop.text =
-        FORMAT(translator, "fun stop [%s] = SOME (%s)\n  | stop _ = NONE", token, value);
+    monitor->stop.text = stop;
+}
+
+/* The `stop` of a monitor whose place always has one token, which `value` calls `token'`. */
+static const char *always(const Watching *on, const char *value)
+{
+    return FORMAT(on->stage->translator,
+                  "fun stop tokens' =\n  let val token' = hd tokens' in SOME (%s) end", value);
 }
 
 static void add_chance(const Watching *on)
@@ -112,7 +134,7 @@ static void add_chance(const Watching *on)
     Transition *listener = add_listener(on, &on->watch->stream, "P_MATCH");
     Place *came = add_place(on, "came", "INT", "1`0");
     add_swap(on->stage->translator, listener, came, "i", "1");
-    observe_at_end(on, listener, came, "came'", "real came'");
+    observe_at_end(on, listener, came, always(on, "real token'"));
     on->monitor->is_chance = true;
 }
 
@@ -146,7 +168,8 @@ static void add_one_value(const Watching *on)
              on->watch->kind == WATCH_LAST_VALUE
                  ? "SomeReal observed"
                  : FORMAT(translator, "SomeReal (%s (%s, observed))", keep, kept));
-    observe_at_end(on, listener, place, "SomeReal x'", "x'");
+    observe_at_end(on, listener, place, "fun stop [SomeReal x'] = SOME x'\n  | stop _ = NONE");
+    vec_push(translator->arena, on->companions, {COMPANION_OF_LAST, on->monitor, listener});
 }
 
 static void add_count(const Watching *on)
@@ -154,7 +177,7 @@ static void add_count(const Watching *on)
     Transition *listener = add_listener(on, &on->watch->stream, "P_MATCH");
     Place *count = add_place(on, "so far", "INT", "1`0");
     add_swap(on->stage->translator, listener, count, "i", "i + 1");
-    observe_at_end(on, listener, count, "count'", "real count'");
+    observe_at_end(on, listener, count, always(on, "real token'"));
 }
 
 /* `change` is an ML function, from how many held to how many hold. */
@@ -173,14 +196,119 @@ static Place *add_tally(const Watching *on, Transition *transition, const char *
     Place *place = add_place(on, "so far", "TALLY",
                              FORMAT(translator, "1`(0, %" PRId64 ", 0)", translator->zero));
     change_tally(on, transition, place, change);
-    observe_at_end(on, transition, place, "tally'",
-                   in_units(on, "#3 (retally (tally', fn _ => 0))"));
+    observe_at_end(on, transition, place,
+                   always(on, in_units(on, "#3 (retally (token', fn _ => 0))")));
     return place;
 }
 
-/* An event that both ends a stretch and begins one leaves it open. */
+/* What the filter of `until` sees: its own event's fields, and then those that it reads of the
+ * event that opened the episode. */
+typedef struct Closing {
+    Schema row;
+    VEC(size_t) kept; /* the latter, by their positions in that event */
+    Expression *filter;
+} Closing;
+
+static void keep_opening_fields(const Watching *on, Closing *closing, Expression *expression)
+{
+    Translator *translator = on->stage->translator;
+    vec_each (operand, &expression->operands)
+        keep_opening_fields(on, closing, *operand);
+    if (!watch_reads_opening(on->watch, expression))
+        return;
+    size_t k = 0;
+    while (k < closing->kept.count && closing->kept.items[k] != expression->index)
+        k++;
+    if (k == closing->kept.count) {
+        Field field = on->watch->stream.schema->fields.items[expression->index];
+        field.name = FORMAT(translator, "%s %s", expression->alias, field.name);
+        vec_push(translator->arena, &closing->row.fields, field);
+        vec_push(translator->arena, &closing->kept, expression->index);
+    }
+    expression->index = on->watch->until.schema->fields.count + k;
+}
+
+static Closing plan_closing(const Watching *on)
+{
+    Arena *arena = on->stage->translator->arena;
+    const Stream *until = &on->watch->until;
+    Closing closing = {.row = {.name = until->schema->name, .index = until->schema->index},
+                       .filter = expression_copy(arena, until->filter)};
+    vec_each (field, &until->schema->fields)
+        vec_push(arena, &closing.row.fields, *field);
+    if (closing.filter)
+        keep_opening_fields(on, &closing, closing.filter);
+    return closing;
+}
+
+/* A token of the open episodes, for the event on Current and with that number. */
+static const char *opening_token(const Watching *on, const Closing *closing, const char *number)
+{
+    Translator *translator = on->stage->translator;
+    MlScope scope = scope_of_stream(translator, &on->watch->stream);
+    Strings parts = {0};
+    vec_push(translator->arena, &parts, number);
+    vec_each (field, &closing->kept)
+        vec_push(translator->arena, &parts, ml_field_variable(&scope, *field));
+    return ml_tuple(translator, &parts);
+}
+
+/* It fires once for each episode that the event ends, and returns the place of the open ones. */
+static Place *add_closer(const Watching *on, const Closing *closing, Place *tally)
+{
+    Stage *stage = on->stage;
+    Translator *translator = stage->translator;
+    MlScope opening = scope_of_stream(translator, &on->watch->stream);
+    MlScope event = scope_of_stream(translator, &(Stream){.schema = on->watch->until.schema});
+    MlScope scope = {translator, &closing->row,
+                     .nullable = NEW_ARRAY(translator->arena, bool, closing->row.fields.count)};
+    size_t own = event.schema->fields.count;
+    for (size_t i = 0; i < closing->row.fields.count; i++)
+        scope.nullable[i] =
+            i < own ? event.nullable[i] : opening.nullable[closing->kept.items[i - own]];
+
+    Strings colours = {0}, parts = {0}, guard = {0};
+    vec_push(translator->arena, &colours, "INT");
+    vec_push(translator->arena, &parts, "j");
+    for (size_t i = own; i < closing->row.fields.count; i++) {
+        vec_push(translator->arena, &colours,
+                 ml_colour(translator, closing->row.fields.items[i].type, scope.nullable[i]));
+        vec_push(translator->arena, &parts, ml_field_variable(&scope, i));
+    }
+    Place *open = add_place(
+        on, "open", ml_product(translator, stage->page, on->monitor->name, &colours, false), "");
+    vec_push(translator->arena, &guard, "j < n");
+    ml_add_condition(&scope, &guard, closing->filter);
+    Transition *closer =
+        stage_transition(stage, node_name(on, "ends"), "P_MATCH", &guard, on->watch->at);
+    add_arc(translator, closer, ARC_BOTH, stage->current, ml_current_pattern(&event));
+    add_arc(translator, closer, ARC_IN, open, ml_tuple(translator, &parts));
+    change_tally(on, closer, tally, "fn k' => k' - 1");
+    return open;
+}
+
+/* An open episode is a token: the number of its event, and the fields that `until` reads of it. One
+ * that has the same fields as an open one would end with it, so it gets no token. */
+static void add_episodes(const Watching *on, const Closing *closing)
+{
+    Translator *translator = on->stage->translator;
+    const Stream *stream = &on->watch->stream;
+    Place *seen = add_seen(on);
+    Transition *opener = add_listener_with(on, stream, on->monitor->name, "P_ELSE + 1", seen);
+    Place *open = add_closer(on, closing, add_tally(on, opener, "fn k' => k' + 1"));
+    add_arc(translator, opener, ARC_OUT, open, opening_token(on, closing, "n"));
+    add_arc(translator, add_listener_with(on, stream, node_name(on, "goes on"), "P_ELSE", seen),
+            ARC_BOTH, open, opening_token(on, closing, "j"));
+}
+
+/* An event that both ends an episode and begins one leaves it open. */
 static void add_time_between(const Watching *on)
 {
+    Closing closing = plan_closing(on);
+    if (closing.kept.count > 0) {
+        add_episodes(on, &closing);
+        return;
+    }
     Place *tally = add_tally(on, add_listener(on, &on->watch->stream, "P_ELSE"), "fn _ => 1");
     change_tally(on, add_listener(on, &on->watch->until, "P_MATCH"), tally, "fn _ => 0");
 }
@@ -237,7 +365,7 @@ static void add_missed(const Watching *on)
     translator->reading = translator->traffic->ideal;
     add_swap(translator, add_listener(on, &on->watch->stream, "P_MATCH"), lacking, "i", "i + 1");
     translator->reading = NULL;
-    observe_at_end(on, listener, lacking, "count'", "real (Int.max (count', 0))");
+    observe_at_end(on, listener, lacking, always(on, "real (Int.max (token', 0))"));
 }
 
 /* Work counts from when it begins, so a part of it may lie beyond the end. */
@@ -248,10 +376,12 @@ static void add_load(const Watching *on)
     const Station *station =
         traffic_station(translator, ends[0].node, ends[ends[1].name != NULL].node);
     observe_at_end(
-        on, station->serve, station->busy, "busy'",
-        FORMAT(translator,
-               "Real.min (1.0, busy' / Real.max (1.0, Real.fromLargeInt (time () - %" PRId64 ")))",
-               translator->zero));
+        on, station->serve, station->busy,
+        always(on,
+               FORMAT(translator,
+                      "Real.min (1.0, token' / Real.max (1.0, Real.fromLargeInt (time () - %" PRId64
+                      ")))",
+                      translator->zero)));
 }
 
 static void add_collector(const Watching *on, size_t index)
@@ -307,7 +437,7 @@ static bool can_measure(Translator *translator, size_t index)
     return false;
 }
 
-static void add_watches(Translator *translator)
+static void add_watches(Translator *translator, Companions *companions)
 {
     Stage stage = stage_open(translator, "Monitors", NOWHERE);
     size_t breakpoints = 0;
@@ -319,7 +449,8 @@ static void add_watches(Translator *translator)
         Watching on = {
             &stage, watch,
             net_add_monitor(translator->net, names_claim(&translator->monitors, watch->name),
-                            stops ? MONITOR_PLACE_CONTENT : MONITOR_DATA_COLLECTOR, watch->at)};
+                            stops ? MONITOR_PLACE_CONTENT : MONITOR_DATA_COLLECTOR, watch->at),
+            companions};
         if (!string_equal(on.monitor->name, watch->name))
             on.monitor->label = watch->name;
         if (stops)
@@ -331,10 +462,14 @@ static void add_watches(Translator *translator)
 
 void translate_monitors(Translator *translator)
 {
-    if (translator->model->watches.count > 0)
-        add_watches(translator);
+    Companions companions = {0};
+    bool has_watches = translator->model->watches.count > 0;
+    if (has_watches)
+        add_watches(translator, &companions);
     translator->interface.end = names_claim(&translator->monitors, "End_of_input");
     Monitor *end =
         net_add_monitor(translator->net, translator->interface.end, MONITOR_PLACE_CONTENT, NOWHERE);
     vec_push(translator->arena, &end->nodes, {.place = translator->stopped, .instance = 1});
+    if (has_watches && translator->world)
+        add_companions(translator, &companions);
 }
