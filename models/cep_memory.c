@@ -1,5 +1,5 @@
-/*  look    = "with" choice STREAM ( "within" DURATION | "after" NAME ) [ "before" NAME ]
- *            [ "consumed" ]
+/*  look    = "with" choice STREAM [ "strictly" ] ( "within" DURATION | "after" NAME )
+ *            [ "before" NAME ] [ "consumed" ]
  *  choice  = "each" | ( "first" | "last" ) [ COUNT ] [ "but" COUNT ] | "no" | "all"
  *  fold    = "keep" NAME "=" VALUE "starting at" VALUE
  *  episode = "raise" ( "when" CONDITION [ "for" DURATION ]
@@ -49,6 +49,7 @@ void cep_looks(CepParser *parser, Pattern *pattern)
         parser->token++;
         read_choice(parser, &look);
         look.stream = cep_stream(parser);
+        look.is_strict = cep_accept(parser, "strictly");
         if (cep_accept(parser, "after"))
             look.after = read_anchor(parser);
         else if (cep_accept(parser, "within"))
@@ -118,6 +119,7 @@ void cep_episode(CepParser *parser, Pattern *pattern)
 /* Where its candidates lie, as in "within 1 minute before a". */
 static void cep_write_look_range(Text *out, const Lookback *look)
 {
+    text_append(out, look->is_strict ? "strictly " : "");
     text_append(out, look->after.name ? "after " : "within ");
     if (look->after.name)
         cep_write_name(out, look->after.name);
