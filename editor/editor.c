@@ -18,7 +18,7 @@ enum { PATROL_NANOSECONDS = 50 * 1000 * 1000 };
 /* A browser keeps unsent edits by port, so a folder goes back to the port that it had. */
 static Server *start_server(Session *session, const Request *request)
 {
-    const char *path = workspace_private(session->arena, "port", "");
+    const char *path = workspace_private(session->arena, "port");
     const Source *earlier = workspace_read(session, path);
     uint64_t port = request->port ? request->port : earlier ? strtoul(earlier->text, NULL, 10) : 0;
     Server *server = server_start(session, (uint16_t)port, request->port == 0);

@@ -48,27 +48,33 @@ void files_add(Question *question)
     text_append(&question->session->out, name ? name : "");
 }
 
-static const char *draft_path(const Question *question)
-{
-    const char *name = member_text(question->body, "file");
-    return workspace_allows(question->session, name)
-               ? workspace_private(question->session->arena, name, ".draft")
-               : NULL;
-}
-
+/* Only once the new draft is safe do those go that it replaces. */
 void files_keep_draft(Question *question)
 {
-    const char *path = draft_path(question);
+    Session *session = question->session;
     const Source *content = question_content(question, question->body);
-    if (path)
-        file_write(path, content->text, content->length, question->session->diagnostics);
+    const char *path = workspace_draft(session, content->path, member_text(question->body, "tag"));
+    if (!path || !file_write(path, content->text, content->length, session->diagnostics))
+        return;
+    OptionValues replaced = question_list(question, "replaces");
+    vec_each (tag, &replaced) {
+        const char *old = workspace_draft(session, content->path, *tag);
+        if (old && !string_equal(old, path))
+            (void)unlink(old);
+    }
 }
 
-void files_recall_draft(Question *question)
+void files_recall_drafts(Question *question)
 {
-    const char *path = draft_path(question);
-    if (path)
-        give(question->session, workspace_read(question->session, path));
+    Session *session = question->session;
+    const char *name = member_text(question->body, "file");
+    if (!workspace_allows(session, name))
+        return;
+    OptionValues tags = workspace_draft_tags(session, name);
+    vec_each (tag, &tags) {
+        give(session, workspace_read(session, workspace_draft(session, name, *tag)));
+        text_append_char(&session->out, '\0');
+    }
 }
 
 /* Operations that write a file */

@@ -16,9 +16,10 @@ void files_save(Question *question);
 /* The name that the file got. */
 void files_add(Question *question);
 
-/* What is not yet saved, in a form that only the page knows. */
+/* What is not yet saved, in a form that only the page knows. A file may have several drafts, each
+ * with a "tag"; they are recalled with a NUL after each. */
 void files_keep_draft(Question *question);
-void files_recall_draft(Question *question);
+void files_recall_drafts(Question *question);
 
 /* The .cep text of the "files" that the page sends. */
 void files_import(Question *question);

@@ -1,6 +1,5 @@
 #include "editor/question.h"
 
-#include "api/editing/tables.h"
 #include "api/editing/workspace.h"
 
 #include <math.h>
@@ -30,7 +29,7 @@ static const char *option_text(const json_t *object, const char *key)
     return *text ? text : NULL;
 }
 
-static OptionValues option_list(const Question *question, const char *key)
+OptionValues question_list(const Question *question, const char *key)
 {
     OptionValues values = {0};
     const json_t *item;
@@ -95,8 +94,8 @@ static bool read_events(Question *question)
     }
     vec_push(session->arena, &question->request.events, typed);
     question->request.reading = (ReadOptions){
-        .columns = option_list(question, "columns"),
-        .missing = option_list(question, "missing"),
+        .columns = question_list(question, "columns"),
+        .missing = question_list(question, "missing"),
         .time = option_text(body, "time"),
         .zone = option_text(body, "zone"),
         .dates = option_text(body, "dates"),
@@ -121,15 +120,16 @@ bool question_read_request(Question *question)
     request->start = option_text(body, "start");
     request->until = option_text(body, "until");
     request->tolerance = option_text(body, "tolerance");
+    request->precision = option_text(body, "precision");
     request->record = option_text(body, "record");
     request->at = option_text(body, "at");
     request->page = option_text(body, "page");
-    request->settings = option_list(question, "settings");
-    request->patterns = option_list(question, "patterns");
-    request->traits = option_list(question, "traits");
-    request->experiments = option_list(question, "experiments");
-    request->scenarios = option_list(question, "scenarios");
-    request->policies = option_list(question, "policies");
+    request->settings = question_list(question, "settings");
+    request->patterns = question_list(question, "patterns");
+    request->traits = question_list(question, "traits");
+    request->experiments = question_list(question, "experiments");
+    request->scenarios = question_list(question, "scenarios");
+    request->policies = question_list(question, "policies");
     request->seed = member_number(body, "seed", request->seed);
     request->steps = member_number(body, "steps", request->steps);
     request->replication = member_number(body, "replication", 0);
@@ -150,6 +150,15 @@ StepChoices question_choices(const Question *question)
         vec_push(question->session->arena, &choices,
                  {member_number(item, "step", 0), member_number(item, "number", 0)});
     return choices;
+}
+
+Times question_times(const Question *question)
+{
+    Times times = {0};
+    const json_t *item;
+    each_item (item, question->body, "times")
+        vec_push(question->session->arena, &times, json_integer_value(item));
+    return times;
 }
 
 /* Drawings */
@@ -200,7 +209,8 @@ bool question_read_change(const Question *question, Change *change)
     static const char *const kinds[] = {[CHANGE_TEXT] = "text",
                                         [CHANGE_CARDS] = "cards",
                                         [CHANGE_LINK] = "link",
-                                        [CHANGE_ARRANGE] = "arrange"};
+                                        [CHANGE_ARRANGE] = "arrange",
+                                        [CHANGE_NONE] = "none"};
     const json_t *body = question->body, *card;
     if (json_array_size(json_object_get(body, "cards")) > MOST_CARDS) {
         session_misuse(question->session, "a drawing has at most %d cards", MOST_CARDS);

@@ -4,6 +4,7 @@
 #define EDITOR_QUESTION_H
 
 #include "api/editing/revision.h"
+#include "api/editing/tables.h"
 #include "api/editing/viewing.h"
 
 #include <jansson.h>
@@ -18,6 +19,8 @@ typedef struct Question {
 const char *member_text(const json_t *object, const char *key);
 uint64_t member_number(const json_t *object, const char *key, uint64_t otherwise);
 
+OptionValues question_list(const Question *question, const char *key);
+
 /* The object's "file", with its "text", or else its "bytes", in which each character is a byte. */
 Source *question_content(const Question *question, const json_t *object);
 
@@ -26,5 +29,6 @@ bool question_read_request(Question *question);
 
 bool question_read_change(const Question *question, Change *change);
 StepChoices question_choices(const Question *question);
+Times question_times(const Question *question);
 
 #endif

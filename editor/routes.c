@@ -1,6 +1,5 @@
 #include "editor/routes.h"
 
-#include "api/editing/tables.h"
 #include "editor/files.h"
 
 static void give_palette(Question *question)
@@ -33,6 +32,12 @@ static void give_page(Question *question)
              member_number(question->body, "instance", SIZE_MAX));
 }
 
+static void give_times(Question *question)
+{
+    Times times = question_times(question);
+    api_times(question->session, &question->request, &times);
+}
+
 static void amend(Question *question)
 {
     const json_t *body = question->body;
@@ -55,7 +60,7 @@ static const Route ROUTES[] = {
     {"save", .answer = files_save},
     {"add", .answer = files_add},
     {"keep", .answer = files_keep_draft},
-    {"recall", .answer = files_recall_draft},
+    {"recall", .answer = files_recall_drafts},
     {"import", .answer = files_import},
     {"export", true, .answer = files_export},
     {"report", true, .answer = files_report},
@@ -63,6 +68,7 @@ static const Route ROUTES[] = {
     {"state", true, .answer = give_state},
     {"timeline", true, .answer = give_timeline},
     {"page", true, .answer = give_page},
+    {"times", true, .answer = give_times},
     {"amend", true, .answer = amend},
     {"preview", true, .operation = api_preview},
     {"run", true, .operation = api_run},

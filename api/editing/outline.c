@@ -26,8 +26,40 @@ static void write_scenario(Text *out, const Scenario *scenario)
     text_append(out, "]}");
 }
 
+static const char *levels_text(Arena *arena, const Factor *factor)
+{
+    if (factor->is_range)
+        return string_printf(arena, "%s to %s in steps of %s", value_text(arena, factor->first),
+                             value_text(arena, factor->last), value_text(arena, factor->step));
+    Text list = {.arena = arena};
+    vec_each (level, &factor->levels)
+        text_printf(&list, "%s%s", list.length > 0 ? ", " : "", level->text);
+    return text_string(&list);
+}
+
+static void write_experiment(Text *out, const Experiment *experiment)
+{
+    Arena *arena = out->arena;
+    const Search *search = experiment->search;
+    json_open_item(out);
+    json_text(out, "name", experiment->name);
+    json_text(out, "title", experiment->title);
+    json_count(out, "runs", (uint64_t)experiment->runs);
+    json_number(out, "precision", experiment->precision);
+    json_key(out, "values", "{");
+    vec_each (factor, &experiment->factors)
+        if (factor->kind == FACTOR_PARAMETER)
+            json_text(out, factor->parameter, levels_text(arena, factor));
+    if (search)
+        json_text(out, search->parameter,
+                  string_printf(arena, "sought from %s to %s", value_text(arena, search->low),
+                                value_text(arena, search->high)));
+    text_append(out, "}}");
+}
+
 void outline_write(Text *out, const Model *model)
 {
+    json_text(out, "zone", zone_name(model->zone));
     json_key(out, "inputs", "[");
     vec_each (schema, &model->schemas)
         if ((*schema)->is_input)
@@ -46,13 +78,8 @@ void outline_write(Text *out, const Model *model)
     }
     text_append_char(out, ']');
     json_key(out, "experiments", "[");
-    vec_each (experiment, &model->experiments) {
-        json_open_item(out);
-        json_text(out, "name", experiment->name);
-        json_text(out, "title", experiment->title);
-        json_count(out, "runs", (uint64_t)experiment->runs);
-        text_append_char(out, '}');
-    }
+    vec_each (experiment, &model->experiments)
+        write_experiment(out, experiment);
     text_append_char(out, ']');
     json_count(out, "monitors", model->watches.count);
     json_count(out, "examples", model->examples.count);

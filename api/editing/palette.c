@@ -9,7 +9,7 @@ static void write_slot(Text *out, const CardSlot *slot)
         [SLOT_LIST] = "expression", [SLOT_DURATION] = "words",
         [SLOT_EXTENT] = "words",    [SLOT_WORDS] = "words",
         [SLOT_CHOICE] = "choice",   [SLOT_FLAG] = "flag",
-        [SLOT_CODE] = "code"};
+        [SLOT_CODE] = "code",       [SLOT_STRING] = "words"};
     json_open_item(out);
     json_text(out, "name", slot->name);
     json_text(out, "label", slot->label);

@@ -98,6 +98,18 @@ static void write_verdict(Text *out, const Diagram *diagram, const Card *card)
     text_append(out, "]}");
 }
 
+/* The parts of a pattern go unnamed, since the pattern stands for them. */
+static void write_left_out(Text *out, const Diagram *diagram)
+{
+    json_key(out, "leftOut", "[");
+    vec_each (each, &diagram->cards) {
+        const Card *card = *each;
+        if (!card->owner && (kind_is_definition(card->kind) || !card->leads_on))
+            json_text_item(out, card_label(diagram->arena, card));
+    }
+    text_append_char(out, ']');
+}
+
 static void write_diagram(Text *out, Diagram *diagram)
 {
     diagram_name_cards(diagram);
@@ -110,6 +122,7 @@ static void write_diagram(Text *out, Diagram *diagram)
     vec_each (card, &diagram->cards)
         write_verdict(out, diagram, *card);
     text_append_char(out, '}');
+    write_left_out(out, diagram);
 }
 
 /* The two directions */
@@ -177,10 +190,12 @@ static void revise_model(Session *session, const Request *request, Change *chang
     if (change->kind == CHANGE_ARRANGE)
         vec_each (card, &change->diagram.cards)
             (*card)->is_placed = false;
-    if (change->kind == CHANGE_TEXT || change->kind == CHANGE_ARRANGE)
+    if (change->kind == CHANGE_TEXT) {
         draw_text(session, source, &change->diagram);
-    else
-        source = write_text(session, request, change);
+    } else {
+        const Source *tidy = write_text(session, request, change);
+        source = change->kind == CHANGE_CARDS || change->kind == CHANGE_LINK ? tidy : source;
+    }
     json_text(&session->out, "text", source->text);
     judge_model(session, source);
 }

@@ -10,6 +10,7 @@ typedef enum ChangeKind {
     CHANGE_CARDS,
     CHANGE_LINK,
     CHANGE_ARRANGE,
+    CHANGE_NONE, /* the two are in step, and only to be judged */
 } ChangeKind;
 
 typedef struct Change {

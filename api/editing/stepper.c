@@ -79,6 +79,18 @@ static Stop advance(Replay *replay, uint64_t steps)
     return simulation_advance(replay->simulation, (RunLimits){steps, INT64_MAX});
 }
 
+/* A net without events has a clock of its own kind. */
+static void write_time(const Replay *replay)
+{
+    Text *out = &replay->session->out;
+    const EventInterface *interface = replay->playable.interface;
+    double now = simulation_now(replay->simulation);
+    json_number(out, "time", now);
+    json_text(out, "clock",
+              interface ? time_text(out->arena, interface->types.zone, (int64_t)now)
+                        : run_clock_text(out->arena, replay->run));
+}
+
 /* A state */
 
 static Stop advance_past_breakpoints(Replay *replay, uint64_t steps)
@@ -170,7 +182,7 @@ void api_state(Session *session, const Request *request, const StepChoices *choi
     Text *out = &session->out;
     text_append_char(out, '{');
     json_count(out, "step", run_steps(replay.run));
-    json_text(out, "time", run_clock_text(out->arena, replay.run));
+    write_time(&replay);
     if (knows_last && run_steps(replay.run) == steps) {
         json_key(out, "last", "{");
         write_firing(out, run_last_firing(out->arena, replay.run));
@@ -189,6 +201,7 @@ static Text *open_mark(Replay *replay)
     replay->marks++;
     json_open_item(out);
     json_count(out, "step", run_steps(replay->run));
+    write_time(replay);
     return out;
 }
 
@@ -222,7 +235,6 @@ static void mark_breakpoint(Replay *replay)
     table_put(replay->session->arena, &replay->breakpoints, name, replay);
     Text *out = open_mark(replay);
     json_text(out, "breakpoint", name);
-    json_number(out, "time", simulation_now(replay->simulation));
     text_append_char(out, '}');
 }
 

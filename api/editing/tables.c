@@ -13,18 +13,36 @@
 
 enum { PREVIEWED_EVENTS = 12 };
 
-static const EventTypes *model_types(Session *session, const Request *request)
+static const Model *load_model(Session *session, const Request *request)
 {
     Session quiet = *session; /* the operation that follows gives the model's warnings */
     quiet.diagnostics = &(Diagnostics){.arena = session->arena};
     Document document;
-    if (!document_load_model(&quiet, request, "a table of events", &document)) {
-        diagnostics_append(session->diagnostics, quiet.diagnostics);
+    if (document_load_model(&quiet, request, "a table of events", &document))
+        return document.model;
+    diagnostics_append(session->diagnostics, quiet.diagnostics);
+    return NULL;
+}
+
+static const EventTypes *model_types(Session *session, const Request *request)
+{
+    const Model *model = load_model(session, request);
+    if (!model)
         return NULL;
-    }
     EventTypes *types = NEW(session->arena, EventTypes);
-    *types = translate_event_types(session->arena, document.model);
+    *types = translate_event_types(session->arena, model);
     return types;
+}
+
+void api_times(Session *session, const Request *request, const Times *times)
+{
+    const Model *model = load_model(session, request);
+    if (!model)
+        return;
+    text_append_char(&session->out, '[');
+    vec_each (time, times)
+        json_text_item(&session->out, time_text(session->arena, model->zone, *time));
+    text_append_char(&session->out, ']');
 }
 
 /* Typed rows */
@@ -72,7 +90,7 @@ static Event read_row(Session *session, const EventTypes *types, const TypedRow 
 {
     Event event = {0};
     const char *where = string_printf(session->arena, "the time in row %zu", number);
-    event_time_parse(where, row->time, NULL, &event.time, session->diagnostics);
+    time_parse(where, row->time, types->zone, &event.time, session->diagnostics);
     vec_each (type, types)
         if (type->is_input && string_equal(type->name, row->type))
             event.type = type;

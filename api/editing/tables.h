@@ -20,4 +20,9 @@ bool typed_rows_write(Session *session, const Request *request, const TypedRows 
  * get them. What could be found is given even if the events cannot be read. */
 void api_preview(Session *session, const Request *request);
 
+typedef VEC(int64_t) Times;
+
+/* Gives each as people read it, in the model's zone. */
+void api_times(Session *session, const Request *request, const Times *times);
+
 #endif

@@ -4,6 +4,7 @@
 
 #include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <ftw.h>
 #include <inttypes.h>
 #include <pthread.h>
@@ -13,9 +14,10 @@
 #include <unistd.h>
 
 #define PRIVATE_FOLDER ".pcpn-edit"
+#define DRAFT_ENDING ".draft"
 
 /* It leaves room for the endings of the files that go with one. */
-enum { LONGEST_NAME = 200 };
+enum { LONGEST_NAME = 200, LONGEST_TAG = 24 };
 
 /* Two pages could otherwise both find the version that they expect. */
 static pthread_mutex_t saving = PTHREAD_MUTEX_INITIALIZER;
@@ -90,18 +92,27 @@ static void close_folder(void *folder)
     closedir(folder);
 }
 
-OptionValues workspace_list(Session *session)
+static OptionValues list_folder(Session *session, const char *path)
 {
     OptionValues names = {0};
-    DIR *folder = opendir(".");
+    DIR *folder = opendir(path);
     if (!folder)
         return names;
     arena_defer(session->arena, close_folder, folder);
     struct stat status;
     for (const struct dirent *entry; (entry = readdir(folder));)
-        if (is_plain_name(entry->d_name) && lstat(entry->d_name, &status) == 0 &&
+        if (fstatat(dirfd(folder), entry->d_name, &status, AT_SYMLINK_NOFOLLOW) == 0 &&
             S_ISREG(status.st_mode))
             vec_push(session->arena, &names, string_printf(session->arena, "%s", entry->d_name));
+    return names;
+}
+
+OptionValues workspace_list(Session *session)
+{
+    OptionValues names = {0}, files = list_folder(session, ".");
+    vec_each (file, &files)
+        if (is_plain_name(*file))
+            vec_push(session->arena, &names, *file);
     if (names.items)
         qsort(names.items, names.count, sizeof *names.items, compare_names);
     return names;
@@ -159,9 +170,34 @@ const char *workspace_add(Session *session, const Source *content)
     return outcome == SAVING_DONE ? copy.path : NULL;
 }
 
-const char *workspace_private(Arena *arena, const char *name, const char *extension)
+const char *workspace_private(Arena *arena, const char *name)
 {
-    return string_printf(arena, PRIVATE_FOLDER "/%s%s", name, extension);
+    return string_printf(arena, PRIVATE_FOLDER "/%s", name);
+}
+
+static bool is_tag(const char *tag)
+{
+    return !tag[strcspn(tag, "./\\")] && strlen(tag) <= LONGEST_TAG;
+}
+
+const char *workspace_draft(Session *session, const char *name, const char *tag)
+{
+    if (!workspace_allows(session, name))
+        return NULL;
+    if (is_tag(tag))
+        return string_printf(session->arena, PRIVATE_FOLDER "/%s" DRAFT_ENDING "%s", name, tag);
+    session_misuse(session, "'%s' is not a plain name for a draft", tag);
+    return NULL;
+}
+
+OptionValues workspace_draft_tags(Session *session, const char *name)
+{
+    const char *start = string_printf(session->arena, "%s" DRAFT_ENDING, name);
+    OptionValues tags = {0}, files = list_folder(session, PRIVATE_FOLDER);
+    vec_each (file, &files)
+        if (strncmp(*file, start, strlen(start)) == 0 && is_tag(*file + strlen(start)))
+            vec_push(session->arena, &tags, *file + strlen(start));
+    return tags;
 }
 
 static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk)

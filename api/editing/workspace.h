@@ -33,7 +33,13 @@ Saving workspace_save(Session *session, const Source *content, const char *versi
 const char *workspace_add(Session *session, const Source *content);
 
 /* The path of one of the editor's own files. */
-const char *workspace_private(Arena *arena, const char *name, const char *extension);
+const char *workspace_private(Arena *arena, const char *name);
+
+/* The path of one of a file's drafts, or NULL. Tags tell them apart; they have no dot or slash. */
+const char *workspace_draft(Session *session, const char *name, const char *tag);
+
+/* The tags of all the drafts that a file has. */
+OptionValues workspace_draft_tags(Session *session, const char *name);
 
 /* A path in a fresh folder, which goes with the session; or NULL. */
 const char *workspace_scratch(Session *session, const char *name);

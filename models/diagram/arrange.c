@@ -95,7 +95,7 @@ static double right_edge(const Diagram *diagram)
 
 static void place_beside_links(const Diagram *diagram, Card *card)
 {
-    bool sends = card->kind->part == PART_STUDY && card->kind->rows.link;
+    bool sends = kind_sends_type(card->kind);
     vec_each (input, &card->inputs) {
         if ((*input)->kind->part == PART_TYPE && card->is_placed)
             place(diagram, *input, card->x, fmin(0, card->y - ROW), false);

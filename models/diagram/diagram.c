@@ -4,12 +4,20 @@
 #include "models/cep_lexer.h"
 #include "pcpn/base/table.h"
 
-Card *diagram_add(Diagram *diagram, const CardKind *kind)
+Card *diagram_insert(Diagram *diagram, size_t index, const CardKind *kind)
 {
+    Cards *cards = &diagram->cards;
     Card *card = NEW(diagram->arena, Card);
     card->kind = kind;
-    vec_push(diagram->arena, &diagram->cards, card);
-    return card;
+    vec_push(diagram->arena, cards, card);
+    memmove(cards->items + index + 1, cards->items + index,
+            (cards->count - 1 - index) * sizeof(Card *));
+    return cards->items[index] = card;
+}
+
+Card *diagram_add(Diagram *diagram, const CardKind *kind)
+{
+    return diagram_insert(diagram, diagram->cards.count, kind);
 }
 
 void diagram_name_cards(Diagram *diagram)
@@ -39,6 +47,27 @@ void entries_add(Arena *arena, CardEntries *entries, const char *slot, const cha
 {
     if (!string_is_blank(text))
         vec_push(arena, entries, {slot, text});
+}
+
+void entries_replace(Arena *arena, CardEntries *entries, const char *slot, const char *text)
+{
+    CardEntries others = {0};
+    vec_each (entry, entries)
+        if (!string_equal(entry->slot, slot))
+            vec_push(arena, &others, *entry);
+    entries_add(arena, &others, slot, text);
+    *entries = others;
+}
+
+const char *spell_note(Arena *arena, const char *note)
+{
+    Text comments = {.arena = arena};
+    while (*note) {
+        int length = (int)strcspn(note, "\r\n");
+        text_printf(&comments, "%s%.*s\n", length == 0 || *note == '#' ? "" : "# ", length, note);
+        note += length + (note[length] != '\0');
+    }
+    return text_string(&comments);
 }
 
 static bool is_spelt(Arena *arena, const char *typed, bool may_be_path)
@@ -87,4 +116,15 @@ Card *card_upstream(const Card *card)
         if (!kind_gives_type((*input)->kind))
             return *input;
     return NULL;
+}
+
+bool card_is_top_level(const Diagram *diagram, const Card *card)
+{
+    if (card->kind->part != PART_PATTERN)
+        return kind_is_definition(card->kind);
+    vec_each (other, &diagram->cards)
+        for (size_t i = 0; (*other)->kind->part == PART_TEMPLATE && i < (*other)->inputs.count; i++)
+            if ((*other)->inputs.items[i] == card)
+                return false;
+    return true;
 }

@@ -53,6 +53,7 @@ typedef struct Diagram {
 /* diagram.c */
 
 Card *diagram_add(Diagram *diagram, const CardKind *kind);
+Card *diagram_insert(Diagram *diagram, size_t index, const CardKind *kind);
 
 /* Gives each card that lacks an id a fresh one. */
 void diagram_name_cards(Diagram *diagram);
@@ -67,6 +68,10 @@ static inline const char *card_text(const Card *card, const char *slot)
 
 /* A blank text is not kept. */
 void entries_add(Arena *arena, CardEntries *entries, const char *slot, const char *text);
+void entries_replace(Arena *arena, CardEntries *entries, const char *slot, const char *text);
+
+/* A note as comments: each line that is not blank starts with #, and each ends in a newline. */
+const char *spell_note(Arena *arena, const char *note);
 
 /* As .cep spells it: what the user typed, in quotes if it needs them. */
 const char *spell_name(Arena *arena, const char *typed, bool may_be_path);
@@ -76,6 +81,9 @@ const char *card_event_type(Arena *arena, const Card *card);
 
 /* The input that brings its rows, as opposed to a type that it reads; or NULL. */
 Card *card_upstream(const Card *card);
+
+/* It is a definition, and not one of a template's patterns. */
+bool card_is_top_level(const Diagram *diagram, const Card *card);
 
 /* from_model.c */
 
@@ -103,8 +111,8 @@ void diagram_arrange(Diagram *diagram);
 
 /* follow.c */
 
-/* Gives a drawing the ids and positions of its earlier self, and what was unfinished there. Both
- * must have been written. */
+/* Gives a drawing the ids and positions of its earlier self, and what was unfinished there, in its
+ * place among the definitions. Both must have been written. */
 void diagram_follow(Diagram *diagram, const Diagram *earlier);
 
 /* english.c */
@@ -112,13 +120,17 @@ void diagram_follow(Diagram *diagram, const Diagram *earlier);
 /* What a card says by itself, in a few words. */
 const char *card_caption(Arena *arena, const Card *card);
 
+/* How messages refer to it, as in "Readings 'rising'". */
+const char *card_label(Arena *arena, const Card *card);
+
 /* A finished definition read back: for each step, the id of its card and a sentence. */
 CardEntries card_in_english(const Diagram *diagram, const Card *card);
 
 /* vocabulary.c */
 
 /* The fields that reach a card, each by its name and as an expression: "value" and "c.value". For
- * a card that sends events they are those to be given, and have no expression. */
+ * a card that sends events they are those to be given, and have no expression. The functions
+ * of the calendar follow, without a name. */
 CardEntries card_vocabulary(Arena *arena, const Card *card);
 
 #endif

@@ -92,3 +92,11 @@ void want_type(Drafting *drafting, Card *card, const char *type)
 {
     vec_push(drafting->arena, &drafting->wants, {card, type, drafting->template});
 }
+
+Card *put_stream(Drafting *drafting, Card *card, const Stream *stream)
+{
+    put_name(drafting, card, "alias", stated_alias(stream));
+    put_expression(drafting, card, "filter", stream->filter);
+    want_type(drafting, card, stream->type_name);
+    return card;
+}

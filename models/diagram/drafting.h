@@ -38,6 +38,15 @@ void put_assignments(Drafting *drafting, Card *card, const Assignment *list, siz
 void offer_type(Drafting *drafting, Card *card, const char *type);
 void want_type(Drafting *drafting, Card *card, const char *type);
 
+/* NULL if the event goes by the name of its type. */
+static inline const char *stated_alias(const Stream *stream)
+{
+    return string_equal(stream->alias, stream->type_name) ? NULL : stream->alias;
+}
+
+/* Returns the card. */
+Card *put_stream(Drafting *drafting, Card *card, const Stream *stream);
+
 /* from_pattern.c */
 
 Card *draw_pattern(Drafting *drafting, const Pattern *pattern);

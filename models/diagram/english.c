@@ -24,11 +24,42 @@ static bool say_aggregate(Text *out, const Expression *call)
     for (size_t i = 0; i < COUNT_OF(words) && call->operands.count <= 1; i++) {
         if (!string_equal(aggregate_name(i), call->name))
             continue;
+        if (i == AGGREGATE_COUNT && call->operands.count > 0 && !call->is_distinct &&
+            expression_precedence(call->operands.items[0]) <= PRECEDENCE_COMPARISON) {
+            text_append(out, "the number of events (where ");
+            say_expression(out, call->operands.items[0]);
+            text_append(out, ")");
+            return true;
+        }
         text_printf(out, "the %s of %s", words[i], call->is_distinct ? "the different " : "");
         if (call->operands.count > 0)
             say_operand(out, call, 0);
         else
             text_append(out, "events");
+        return true;
+    }
+    return false;
+}
+
+static bool say_calendar(Text *out, const Expression *call)
+{
+    static const char *const words[][2] = {{"minute", "the minute of the hour"},
+                                           {"hour", "the hour of the day"},
+                                           {"weekday", "the day of the week (Monday is 1)"},
+                                           {"day", "the day of the month"},
+                                           {"month", "the month"},
+                                           {"year", "the year"},
+                                           {"period", "the name of the period"},
+                                           {"period_start", "the start of the period"},
+                                           {"period_end", "the end of the period"}};
+    for (size_t i = 0; i < COUNT_OF(words) && call->operands.count <= 1; i++) {
+        if (!string_equal(words[i][0], call->name))
+            continue;
+        text_append(out, words[i][1]);
+        if (call->operands.count > 0) {
+            text_append(out, " at ");
+            say_operand(out, call, 0);
+        }
         return true;
     }
     return false;
@@ -52,7 +83,8 @@ static void say_expression(Text *out, const Expression *expression)
         say_operand(out, expression, 0);
         text_printf(out, " %s ", words[expression->operation]);
         say_operand(out, expression, 1);
-    } else if (expression->kind != EXPRESSION_CALL || !say_aggregate(out, expression)) {
+    } else if (expression->kind != EXPRESSION_CALL ||
+               !(say_aggregate(out, expression) || say_calendar(out, expression))) {
         cep_write_expression(out, expression);
     }
 }
@@ -87,6 +119,10 @@ static void fill_caption(void *out, const Card *card, const CardSlot *slot, cons
     Arena *arena = ((Text *)out)->arena;
     if (slot && slot->kind == SLOT_CODE) {
         abridge(out, card_text(card, name));
+    } else if (slot && slot->kind == SLOT_STRING) {
+        text_append(out, card_text(card, name));
+    } else if (string_equal(name, "note")) {
+        text_append(out, card_text(card, name) + strspn(card_text(card, name), "# "));
     } else if (string_equal(name, "()")) {
         FormRows rows = card_rows(arena, card);
         text_append(out, "(");
@@ -103,6 +139,12 @@ const char *card_caption(Arena *arena, const Card *card)
     Text text = {.arena = arena};
     form_fill(&text, card->kind->caption, card, fill_caption, &text);
     return text_string(&text);
+}
+
+const char *card_label(Arena *arena, const Card *card)
+{
+    const char *name = card_text(card, "name"), *shown = *name ? name : card_caption(arena, card);
+    return *shown ? string_printf(arena, "%s '%s'", card->kind->title, shown) : card->kind->title;
 }
 
 /* Sentences */

@@ -56,12 +56,71 @@ static void match_parts(Succession *succession)
     }
 }
 
+/* The text has one comment above a line, whichever of the line's cards it was typed on. */
+static bool pass_note(Arena *arena, Card *from, Card *to, const char *note)
+{
+    const char *all = string_printf(arena, "\n%s", spell_note(arena, card_text(from, "note")));
+    const char *lines = string_printf(arena, "\n%s", spell_note(arena, note));
+    const char *found = strstr(all, lines);
+    if (found && from != to) {
+        char *rest =
+            string_printf(arena, "%.*s\n%s", (int)(found - all), all, found + strlen(lines));
+        rest[strlen(rest) - 1] = '\0';
+        entries_replace(arena, &from->entries, "note", rest + (*rest != '\0'));
+        entries_replace(
+            arena, &to->entries, "note",
+            string_printf(arena, "%s%s", spell_note(arena, card_text(to, "note")), note));
+    }
+    return found != NULL;
+}
+
+static void return_notes(Succession *succession)
+{
+    Arena *arena = succession->diagram->arena;
+    vec_each (old, &succession->earlier->cards) {
+        Card *heir = heir_of(succession, *old);
+        const char *note = card_text(*old, "note");
+        if (!heir || heir->kind->part > PART_HOLD || !*note || pass_note(arena, heir, heir, note))
+            continue;
+        vec_each (card, &succession->diagram->cards)
+            if ((*card)->owner == heir->owner && (*card)->kind->part <= PART_JOIN &&
+                pass_note(arena, *card, heir, note))
+                break;
+    }
+}
+
+/* Whether the text would change if the two swapped places. */
+static bool are_ordered(const Diagram *diagram, const Card *a, const Card *b)
+{
+    if (a->kind->part == PART_ACTION && b->kind->part == PART_ACTION)
+        return a->inputs.count > 0 && b->inputs.count > 0 && *a->inputs.items == *b->inputs.items;
+    return a->kind->section == b->kind->section && card_is_top_level(diagram, a) &&
+           card_is_top_level(diagram, b);
+}
+
+/* An unfinished card keeps its place after the one that it followed, since order has meaning: the
+ * first scenario is the one that runs, and patterns emit in their order. */
+static size_t place_of(const Succession *succession, Card *const *old)
+{
+    const Cards *cards = &succession->diagram->cards;
+    if (!kind_is_definition((*old)->kind) && (*old)->kind->part != PART_ACTION)
+        return cards->count;
+    for (Card *const *before = old; before > succession->earlier->cards.items;) {
+        const Card *heir = heir_of(succession, *--before);
+        if (heir && are_ordered(succession->earlier, *before, *old))
+            for (size_t i = 0; i < cards->count; i++)
+                if (cards->items[i] == heir)
+                    return i + 1;
+    }
+    return 0;
+}
+
 static void keep_unfinished(Succession *succession)
 {
     vec_each (old, &succession->earlier->cards) {
         if ((*old)->owner)
             continue;
-        Card *card = diagram_add(succession->diagram, (*old)->kind);
+        Card *card = diagram_insert(succession->diagram, place_of(succession, old), (*old)->kind);
         card->entries = (*old)->entries;
         card->rows = (*old)->rows;
         inherit(succession, card, *old);
@@ -80,5 +139,6 @@ void diagram_follow(Diagram *diagram, const Diagram *earlier)
     match_definitions(&succession, true);
     match_definitions(&succession, false);
     match_parts(&succession);
+    return_notes(&succession);
     keep_unfinished(&succession);
 }

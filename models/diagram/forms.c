@@ -1,5 +1,6 @@
 #include "models/diagram/forms.h"
 
+#include "models/cep_expression_writer.h"
 #include "models/cep_time.h"
 
 static const CardSlot *slot_named(const CardKind *kind, const char *name)
@@ -23,6 +24,11 @@ const char *slot_spelling(Arena *arena, const Card *card, const CardSlot *slot)
         return card_event_type(arena, card);
     if (slot->kind == SLOT_NAME)
         return spell_name(arena, text, card->kind->part == PART_AGGREGATE);
+    if (slot->kind == SLOT_STRING && *text && *text != '"') {
+        Text quoted = {.arena = arena};
+        cep_write_value(&quoted, (Value){VALUE_STRING, .string = text});
+        return text_string(&quoted);
+    }
     return slot->kind == SLOT_FLAG ? "" : text;
 }
 
@@ -180,7 +186,7 @@ bool card_is_complete(Arena *arena, Card *card)
         if (!*text && slot->initial)
             note_lack(arena, card, slot->name, string_printf(arena, "fill in '%s'", slot->label));
         else if (*text && slot->kind != SLOT_NAME && slot->kind != SLOT_CODE)
-            check_piece(arena, card, slot->name, slot->kind, text);
+            check_piece(arena, card, slot->name, slot->kind, slot_spelling(arena, card, slot));
     }
     check_rows(arena, card);
     return card->faults.count == 0;

@@ -103,6 +103,7 @@ static void draw_scenario(Drafting *drafting, const Scenario *scenario)
     Card *card = draw_card(drafting, "readings", &scenario->comments);
     put_name(drafting, card, "name", scenario->name);
     put_duration(drafting, card, "length", &scenario->length);
+    put_expression(drafting, card, "starting", scenario->starting);
     put_duration(drafting, card, "period", &scenario->routines.items[0].period);
     put_expression(drafting, card, "start", scenario->states.items[0].initial);
     put_expression(drafting, card, "next", steps[1].assign.value);
@@ -112,17 +113,24 @@ static void draw_scenario(Drafting *drafting, const Scenario *scenario)
 
 static void draw_watch(Drafting *drafting, const Watch *watch)
 {
-    if (watch->kind > WATCH_TIME_OF_FIRST || watch->stream.filter ||
-        !string_equal(watch->stream.alias, watch->stream.type_name)) {
+    static const char *const kinds[] = {[WATCH_STOP_AT_FIRST] = "chance",
+                                        [WATCH_TIME_OF_FIRST] = "delay",
+                                        [WATCH_CHANCE] = "probability",
+                                        [WATCH_TIME_BETWEEN] = "stretch"};
+    if (watch->kind >= COUNT_OF(kinds) || !kinds[watch->kind]) {
         cep_write_watch(&drafting->piece, watch);
         draw_code(drafting, "monitor");
         return;
     }
-    Card *card = draw_card(drafting, watch->kind == WATCH_TIME_OF_FIRST ? "delay" : "chance",
-                           &watch->comments);
+    Card *card = draw_card(drafting, kinds[watch->kind], &watch->comments);
     put_name(drafting, card, "name", watch->name);
     put_text(drafting, card, "unit", watch->unit ? watch->unit->plural : "");
-    want_type(drafting, card, watch->stream.type_name);
+    put_stream(drafting, card, &watch->stream);
+    if (watch->kind == WATCH_TIME_BETWEEN) {
+        put_name(drafting, card, "end", watch->until.type_name);
+        put_name(drafting, card, "end_alias", stated_alias(&watch->until));
+        put_expression(drafting, card, "end_filter", watch->until.filter);
+    }
 }
 
 static void draw_definition(Drafting *drafting, const Model *model, DefinitionKind kind,
@@ -162,6 +170,10 @@ static void draw_definition(Drafting *drafting, const Model *model, DefinitionKi
         cep_write_example(&drafting->piece, &model->examples.items[index]);
         draw_code(drafting, "example");
         break;
+    case DEFINITION_ZONE:
+        put_text(drafting, draw_card(drafting, "zone", &model->stated_zone.comments), "zone",
+                 model->stated_zone.name);
+        break;
     default:
         cep_write_network(&drafting->piece, model->network);
         draw_code(drafting, "network");
@@ -175,7 +187,7 @@ static int closeness(const TypeEnd *offer, const TypeEnd *want)
         (offer->template && offer->template != want->template))
         return 0;
     bool is_declaration = string_equal(offer->card->kind->name, "event");
-    if (want->card->kind->rows.link) /* it sends the type */
+    if (kind_sends_type(want->card->kind))
         return is_declaration;
     return offer->template ? 3 : is_declaration ? 1 : 2;
 }
@@ -198,14 +210,40 @@ static void link_reader(Drafting *drafting, const TypeEnd *want)
         put_name(drafting, want->card, "type", want->type);
 }
 
+/* Paragraphs that a blank line sets off from a definition are not about that alone, and must not go
+ * when it does. They get cards of their own before its first, which is at `start`. */
+static void detach_paragraphs(Drafting *drafting, size_t start)
+{
+    Diagram *diagram = &drafting->diagram;
+    Card **definition = diagram->cards.items + start;
+    while (!kind_is_definition((*definition)->kind))
+        definition++;
+    Card *card = *definition;
+    const char *slot = *card_text(card, "code") ? "code" : "note", *text = card_text(card, slot);
+    for (const char *line = text; *line == '#' && (line = strchr(line, '\n'));) {
+        if (*++line != '\n')
+            continue;
+        Card *paragraph = diagram_insert(diagram, start,
+                                         card_kind_named(start == 0 ? "description" : "paragraph"));
+        start++;
+        put_text(drafting, paragraph, "note",
+                 string_copy(drafting->arena, text, (size_t)(line - text) - 1));
+        entries_replace(drafting->arena, &card->entries, slot, text = ++line);
+    }
+}
+
 Diagram diagram_of_model(Arena *arena, const Model *model)
 {
     Drafting drafting = {arena, {.arena = arena}, .piece = {.arena = arena}};
     size_t drawn[DEFINITION_KINDS] = {0};
-    vec_each (kind, &model->order)
+    const Cards *cards = &drafting.diagram.cards;
+    vec_each (kind, &model->order) {
+        size_t start = cards->count;
         draw_definition(&drafting, model, *kind, drawn[*kind]++);
+        detach_paragraphs(&drafting, start);
+    }
     if (has_comments(&model->closing))
-        (void)draw_card(&drafting, "remark", &model->closing);
+        (void)draw_card(&drafting, cards->count > 0 ? "remark" : "description", &model->closing);
     vec_each (want, &drafting.wants)
         link_reader(&drafting, want);
     return drafting.diagram;

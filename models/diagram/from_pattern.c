@@ -5,6 +5,7 @@
 #include "models/cep_time.h"
 #include "models/cep_windows.h"
 #include "models/diagram/drafting.h"
+#include "models/periods.h"
 
 #include <inttypes.h>
 
@@ -29,15 +30,6 @@ static void put_keys(Drafting *drafting, Card *card, const char *slot, const Exp
 {
     cep_write_keys(&drafting->piece, "", keys);
     put_piece(drafting, card, slot);
-}
-
-static Card *put_stream(Drafting *drafting, Card *card, const Stream *stream)
-{
-    if (!string_equal(stream->alias, stream->type_name))
-        put_name(drafting, card, "alias", stream->alias);
-    put_expression(drafting, card, "filter", stream->filter);
-    want_type(drafting, card, stream->type_name);
-    return card;
 }
 
 /* Origins */
@@ -98,6 +90,11 @@ static void put_extent(Drafting *drafting, Card *card, const char *slot, const E
 
 static Card *draw_window(Drafting *drafting, Card *input, const Window *window)
 {
+    if (window->period) {
+        Card *card = draw_after(drafting, input, "each", NULL);
+        put_text(drafting, card, "period", period_name(window->period));
+        return card;
+    }
     Card *card = draw_after(drafting, input,
                             window->kind == WINDOW_ALL      ? "all"
                             : window->kind == WINDOW_LATEST ? "latest"
@@ -251,7 +248,7 @@ static Card *draw_result(Drafting *drafting, Card *input, const Pattern *pattern
         put_number(drafting, card, "priority", pattern->priority);
     put_text(drafting, card, "emission", cep_emission_phrase(pattern->emission));
     put_fields(drafting, card, &pattern->emit);
-    put_comments(drafting, &card->entries, "from ", &comments[CLAUSE_FROM]);
+    put_text(drafting, card, "from aside", comments[CLAUSE_FROM].beside);
     put_comments(drafting, &card->entries, "emit ", &comments[CLAUSE_EMIT]);
     put_comments(drafting, &card->entries, "emission ", &comments[CLAUSE_EMISSION]);
     offer_type(drafting, card, pattern->emit.type_name);
@@ -266,7 +263,10 @@ static Card *draw_result(Drafting *drafting, Card *input, const Pattern *pattern
 Card *draw_pattern(Drafting *drafting, const Pattern *pattern)
 {
     const Comments *comments = pattern->comments;
-    Card *card = draw_origin(drafting, pattern->from.items);
+    Card *card = draw_origin(drafting, pattern->from.items), *first = card;
+    while (first->inputs.count > 0)
+        first = first->inputs.items[0];
+    put_comments(drafting, &first->entries, "", &(Comments){.above = comments[CLAUSE_FROM].above});
     for (size_t i = 1; i < pattern->from.count; i++)
         card = draw_join(drafting, card, &pattern->from.items[i]);
     vec_each (look, &pattern->looks)

@@ -9,8 +9,13 @@
 #define TYPE {"type", "Type of event, if no link gives it", SLOT_NAME, NULL, NULL}
 #define STREAM {"alias", "Call the event", SLOT_NAME, NULL, "c"}, \
                {"filter", "Only if", SLOT_EXPRESSION, NULL, "c.value >= 35"}
+#define STREAM_FORM "[{alias}: ]{type}[ where {filter}]"
+#define STREAM_CAPTION "[{alias}: ]{type}[ if {filter}]"
+#define STREAM_ENGLISH "{type}[ (called {alias})][ where {filter}]"
+#define UNIT {"unit", "In", SLOT_CHOICE, "minutes", "milliseconds|seconds|minutes|hours|days|weeks"}
 #define PER_GROUP {"per_group", "Each group counts its own events", SLOT_FLAG, NULL, NULL}
 #define LASTING {"for", "And has been so for", SLOT_DURATION, NULL, "10 minutes"}
+#define REMARK "", "{note}", .english = NULL
 #define CODE(initial) "{code}", "{code}", .slots = {{"code", "Definition", SLOT_CODE, initial, NULL}}
 
 static const CardKind KINDS[] = {
@@ -18,8 +23,8 @@ static const CardKind KINDS[] = {
      PART_TYPE, 0, 0, "event {name}{()}", "{()}", NULL,
      .slots = {NAME("Reading")}, .rows = {"Fields", ": ", TYPES}},
     {"take", "Events", "Take events", "Reads a type of event, and may filter it.",
-     PART_STREAM, 0, 0, "[{alias}: ]{type}[ where {filter}]", "[{alias}: ]{type}[ if {filter}]",
-     "{type}[ (called {alias})][ where {filter}]", .slots = {STREAM, TYPE}, .reads_type = true},
+     PART_STREAM, 0, 0, STREAM_FORM, STREAM_CAPTION, STREAM_ENGLISH,
+     .slots = {STREAM, TYPE}, .reads_type = true},
     {"pattern", "Events", "Complex event", "Ends a pattern: the event that it emits.",
      PART_PATTERN, 1, 1, "pattern {name}[ priority {priority}]", "{()}",
      "emit {type}[ with {()}][, {emission}]",
@@ -32,6 +37,9 @@ static const CardKind KINDS[] = {
     {"action", "Events", "Action", "What a deployed system should do with a complex event.",
      PART_ACTION, 1, 1, "action {kind}{()}", "{kind} {()}", "ask for the action {kind}[ with {()}]",
      .slots = {{"kind", "Kind", SLOT_NAME, "email", NULL}}, .rows = {"Settings", " = ", NULL}},
+    {"zone", "Events", "Time zone", "Where the model is: its days, its hours and the times shown.",
+     PART_ALONE, 0, 0, "zone {zone}", "{zone}", "go by the clocks and the calendar of {zone}",
+     .slots = {{"zone", "Zone", SLOT_STRING, "", "Europe/Madrid"}}},
 
     {"sliding", "Windows", "Sliding window", "Keeps the latest stretch of time, or so many events.",
      PART_WINDOW, 1, 1, "last {length}[ by {by}][{per_group} in each group]", "last {length}",
@@ -48,6 +56,10 @@ static const CardKind KINDS[] = {
       {"every", "One every", SLOT_EXTENT, NULL, "5 minutes"},
       {"overlap", "Or overlapping by", SLOT_EXTENT, NULL, "1 event"},
       {"aligned", "One ends at, in milliseconds", SLOT_WORDS, NULL, "0"}, PER_GROUP}},
+    {"each", "Windows", "Calendar period", "Gathers the events of each hour, day, week, month or year.",
+     PART_WINDOW, 1, 1, "each {period}", "each {period}",
+     "gather those of each {period} of the calendar",
+     .slots = {{"period", "Each", SLOT_CHOICE, "day", "hour|day|week|month|year"}}},
     {"latest", "Windows", "Latest per key", "Keeps the latest event of each key.",
      PART_WINDOW, 1, 1, "latest per {keys}", "{keys}", "keep the latest for each {keys}",
      .slots = {{"keys", "For each", SLOT_LIST, "", "c.room"}}},
@@ -69,7 +81,7 @@ static const CardKind KINDS[] = {
      "{name} = {function}([{distinct}distinct ][{of}])", NULL,
      .slots = {{"function", "Work out", SLOT_CHOICE, "avg",
        "avg|sum|min|max|count|stddev|median|first|last|previous|coverage"},
-      {"of", "Of", SLOT_EXPRESSION, NULL, "c.value"}, NAME("value"),
+      {"of", "Of", SLOT_EXPRESSION, NULL, "c.value, or c.value > 35 for a count"}, NAME("value"),
       {"distinct", "Take each value once", SLOT_FLAG, NULL, NULL}}},
     {"keep", "Summaries", "Running value", "A value that each event changes.",
      PART_KEEP, 1, 1, "keep {name} = {next} starting at {start}", "{name} = {next}",
@@ -141,10 +153,10 @@ static const CardKind KINDS[] = {
      .slots = {{"on", "On", SLOT_EXPRESSION, NULL, "b.id = a.id"}}},
     {"look", "Other streams", "Look back", "From each event to earlier ones of a type.",
      PART_LOOK, 1, 1,
-     "with {choice} [{count} ][but {skipped} ][{alias}: ]{type}[ where {filter}]"
+     "with {choice} [{count} ][but {skipped} ]" STREAM_FORM
      "[ within {within}][ after {after}][ before {before}][{consumed} consumed]",
      "{choice} [{alias}: ]{type}[ within {within}][ after {after}]",
-     "look back for {choice} [{count} ][but {skipped} ]{type}[ (called {alias})][ where {filter}]"
+     "look back for {choice} [{count} ][but {skipped} ]" STREAM_ENGLISH
      "[, within {within}][, after {after}][ before {before}][{consumed}, and use it up]",
      .slots = {{"choice", "Choose", SLOT_CHOICE, "last", "each|first|last|no|all"}, STREAM,
       {"within", "Within", SLOT_DURATION, NULL, "5 minutes"},
@@ -160,26 +172,43 @@ static const CardKind KINDS[] = {
       {"type", "Type, if not that of the value", SLOT_CHOICE, NULL, TYPES}}},
     {"readings", "Study", "Readings", "A scenario: regular events, with a level that drifts.",
      PART_STUDY, 0, 0,
-     "scenario {name} for {length}{aside}\n state level = {start}\n every {period}\n send {type}{()}\n"
+     "scenario {name} for {length}[ starting {starting}]{aside}\n state level = {start}\n every {period}\n send {type}{()}\n"
      " level = {next}", "every {period} for {length}",
-     "send {type}[ with {()}] every {period} for {length}; the level starts at {start}, and then "
+     "send {type}[ with {()}] every {period} for {length}[ from {starting}]; "
+     "the level starts at {start}, and then "
      "becomes {next}",
      .slots = {NAME("rising"), {"length", "Lasts", SLOT_DURATION, "300 minutes", NULL},
+      {"starting", "Starts on, in quotes", SLOT_EXPRESSION, NULL, "\"2025-01-01 08:00\""},
       {"period", "A reading every", SLOT_DURATION, "5 minutes", NULL},
       {"start", "The level starts at", SLOT_EXPRESSION, "4.0", NULL},
       {"next", "After each reading it becomes", SLOT_EXPRESSION, "level + uniform(0.5, 0.65)", NULL},
       TYPE},
      .rows = {"Each reading", " = ", NULL}, .reads_type = true},
-    {"chance", "Study", "How likely", "A monitor: the share of runs with such an event.",
-     PART_STUDY, 0, 0, "monitor {name}: stop at first {type}", "stop at first {type}",
-     "stop a run at its first {type}, and count how many runs have one",
-     .slots = {NAME("chance"), TYPE}, .reads_type = true},
+    {"probability", "Study", "How likely", "A monitor: the share of runs with such an event.",
+     PART_STUDY, 0, 0, "monitor {name}: chance of " STREAM_FORM, "chance of " STREAM_CAPTION,
+     "find the share of runs that have any " STREAM_ENGLISH,
+     .slots = {NAME("chance"), STREAM, TYPE}, .reads_type = true},
     {"delay", "Study", "How soon", "A monitor: the time until the first such event.",
-     PART_STUDY, 0, 0, "monitor {name}: time of first {type} in {unit}", "time of first {type}",
-     "note the time of the first {type}, in {unit}",
-     .slots = {NAME("delay"), {"unit", "In", SLOT_CHOICE, "minutes",
-                      "milliseconds|seconds|minutes|hours|days|weeks"}, TYPE}, .reads_type = true},
-    {"monitor", "Study", "Other monitor", "Counts, values, stretches of time, latency or load.",
+     PART_STUDY, 0, 0, "monitor {name}: time of first " STREAM_FORM " in {unit}",
+     "time of first " STREAM_CAPTION, "note the time of the first " STREAM_ENGLISH ", in {unit}",
+     .slots = {NAME("delay"), UNIT, STREAM, TYPE}, .reads_type = true},
+    {"stretch", "Study", "How long", "A monitor: the total time from such events until others.",
+     PART_STUDY, 0, 0,
+     "monitor {name}: time from " STREAM_FORM " until [{end_alias}: ]{end}[ where {end_filter}]"
+     " in {unit}", "time from {type} until {end}",
+     "add up the time from each " STREAM_ENGLISH " until the next {end}[ (called {end_alias})]"
+     "[ where {end_filter}], in {unit}",
+     .slots = {NAME("duration"), STREAM, {"end", "Until an event of the type", SLOT_NAME, "", "Fresh"},
+      {"end_alias", "Call that event", SLOT_NAME, NULL, "b"},
+      {"end_filter", "It ends the time only if", SLOT_EXPRESSION, NULL, "b.room = a.room"}, UNIT, TYPE},
+     .reads_type = true},
+    /* Layout files know it by this name. */
+    {"chance", "Study", "Stop at first",
+     "A breakpoint: the first such event ends the run, for all other monitors too.",
+     PART_STUDY, 0, 0, "monitor {name}: stop at first " STREAM_FORM, "stop at first " STREAM_CAPTION,
+     "stop a run at its first " STREAM_ENGLISH ", and count how many runs have one",
+     .slots = {NAME("stop"), STREAM, TYPE}, .reads_type = true},
+    {"monitor", "Study", "Other monitor", "Counts, values, time while a condition holds, latency or load.",
      PART_ALONE, 0, 0, CODE("monitor alerts: count of Alert")},
     {"scenario", "Study", "Other scenario", "Any way of making up events.", PART_ALONE, 0, 0,
      CODE("scenario day for 1 day\n  every 5 minutes on average\n    send Reading(value = normal(20, 5))")},
@@ -200,8 +229,13 @@ static const CardKind KINDS[] = {
      PART_TYPE, 0, 0, "use {template}{()} as {name}", "{template}{()}",
      "follow the template {template}[ with {()}]",
      .slots = {NAME("Copy"), {"template", "Template", SLOT_NAME, "Rule", NULL}}, .rows = {"With", " = ", NULL}},
-    {"remark", "Reuse", "Closing remark", "A comment at the end of the text.",
-     PART_ALONE, 0, 0, "", "{note}", .english = NULL},
+
+    {"description", "Comments", "Description", "What the model is for. It opens the text.",
+     PART_ALONE, 0, 0, REMARK, .section = SECTION_OPENING},
+    {"paragraph", "Comments", "Remark", "A comment above the definitions that are added after it.",
+     PART_ALONE, 0, 0, REMARK},
+    {"remark", "Comments", "Closing remark", "A comment at the end of the text.",
+     PART_ALONE, 0, 0, REMARK, .section = SECTION_CLOSING},
 };
 // clang-format on
 

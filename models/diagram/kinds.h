@@ -33,6 +33,7 @@ typedef enum CardPart {
 
 typedef enum SlotKind {
     SLOT_NAME,
+    SLOT_STRING, /* typed without its quotes */
     SLOT_EXPRESSION,
     SLOT_LIST, /* of expressions */
     SLOT_DURATION,
@@ -55,6 +56,9 @@ typedef struct RowForm {
     const char *types;        /* the choices of a value; NULL for an expression */
 } RowForm;
 
+/* Within a section of the text, definitions come in the order of their cards. */
+typedef enum Section { SECTION_OPENING = -1, SECTION_BODY, SECTION_CLOSING } Section;
+
 enum { MOST_SLOTS = 10, ANY_NUMBER = 1000 };
 
 typedef struct CardKind {
@@ -66,6 +70,7 @@ typedef struct CardKind {
     RowForm rows;
     const char *joiner;
     bool reads_type;
+    Section section;
 } CardKind;
 
 /* NULL past the last, or if there is none. */
@@ -81,6 +86,12 @@ static inline bool kind_gives_type(const CardKind *kind)
 static inline bool kind_is_definition(const CardKind *kind)
 {
     return kind_gives_type(kind) || kind->part >= PART_TEMPLATE;
+}
+
+/* It makes up events of the type that it is linked to. */
+static inline bool kind_sends_type(const CardKind *kind)
+{
+    return kind->part == PART_STUDY && kind->rows.link;
 }
 
 #define each_slot(slot, kind)                    \

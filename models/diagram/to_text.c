@@ -18,7 +18,8 @@ typedef struct Draft {
     Arena *arena;
     Text text;
     VEC(Mark) marks;
-    Cards written; /* in the definition at hand */
+    Cards written;    /* in the definition at hand */
+    const Card *bare; /* the sequence of the origin at hand, if that has no parentheses */
 } Draft;
 
 static void write_card(Draft *draft, Card *card);
@@ -32,13 +33,7 @@ static void mark(Draft *draft, const Card *card, const char *slot)
 
 static void write_note(Draft *draft, const CardEntries *entries, const char *slot)
 {
-    for (const char *line = entry_text(entries, slot); *line;) {
-        size_t length = strcspn(line, "\r\n");
-        text_append(&draft->text, length == 0 || *line == '#' ? "" : "# ");
-        text_append_bytes(&draft->text, line, length);
-        text_append_char(&draft->text, '\n');
-        line += length + (line[length] != '\0');
-    }
+    text_append(&draft->text, spell_note(draft->arena, entry_text(entries, slot)));
 }
 
 static void write_aside(Draft *draft, const CardEntries *entries, const char *slot)
@@ -53,6 +48,18 @@ static void end_line(Draft *draft, const CardEntries *entries, const char *slot)
 {
     write_aside(draft, entries, slot);
     text_append_char(&draft->text, '\n');
+}
+
+/* Streams, windows and the operators of a sequence share a line of the text, so their comments go
+ * above that line. Only the steps of a sequence that stands bare have lines of their own. */
+static void write_notes_within(Draft *draft, const Card *card, const Card *bare, bool ends_line)
+{
+    vec_each (input, &card->inputs)
+        if (!kind_gives_type((*input)->kind) && (card != bare || input == card->inputs.items))
+            write_notes_within(draft, *input, bare, card == bare);
+    write_note(draft, &card->entries, "note");
+    if (!ends_line)
+        write_note(draft, &card->entries, "aside");
 }
 
 /* Parts */
@@ -78,35 +85,46 @@ static void write_rows(Draft *draft, const Card *card)
 static void write_operands(Draft *draft, const Card *card)
 {
     vec_each (input, &card->inputs) {
-        if (input > card->inputs.items) {
+        if (input > card->inputs.items && card == draft->bare) {
             end_line(draft, &input[-1]->entries, "aside");
-            write_note(draft, &(*input)->entries, "note");
-            mark(draft, card, NULL);
-            text_printf(&draft->text, "%s ", card->kind->joiner);
+            write_notes_within(draft, *input, NULL, input < &vec_last(&card->inputs));
         }
+        mark(draft, card, NULL);
+        if (input > card->inputs.items)
+            text_printf(&draft->text, " %s ", card->kind->joiner);
         text_append(&draft->text, "(");
         write_card(draft, *input);
         text_append(&draft->text, ")");
     }
 }
 
-/* Only a sequence that stands bare keeps the comments of its steps beside them. */
-static void write_origin(Draft *draft, Card *card, bool precedes_where)
+/* Writes the comments above the line on which an origin starts. A `where` could be taken for part
+ * of a sequence, which therefore gets parentheses unless a window closes it. */
+static void open_origin(Draft *draft, const Card *origin, bool has_where)
+{
+    const Card *start = origin;
+    while (start->kind->part >= PART_WINDOW && start->inputs.count > 0)
+        start = start->inputs.items[0];
+    bool is_bare = string_equal(start->kind->name, "then") && !(has_where && start == origin);
+    draft->bare = is_bare ? start : NULL;
+    write_notes_within(draft, origin, draft->bare, false);
+}
+
+static void write_origin(Draft *draft, Card *card)
 {
     CardPart part = card->kind->part;
     if (part >= PART_WINDOW && card->inputs.count > 0) {
         Card *input = card->inputs.items[0];
-        write_origin(draft, input, false);
+        write_origin(draft, input);
         text_append(&draft->text, part == PART_HOLD                  ? " "
                                   : input->kind->part == PART_WINDOW ? " and "
                                                                      : " over ");
         write_card(draft, card);
         return;
     }
-    bool is_bare = !precedes_where && string_equal(card->kind->name, "then");
-    text_append(&draft->text, is_bare ? "" : "(");
+    text_append(&draft->text, card == draft->bare ? "" : "(");
     write_card(draft, card);
-    text_append(&draft->text, is_bare ? "" : ")");
+    text_append(&draft->text, card == draft->bare ? "" : ")");
 }
 
 static void fill_in(void *data, const Card *card, const CardSlot *slot, const char *name)
@@ -123,7 +141,7 @@ static void fill_in(void *data, const Card *card, const CardSlot *slot, const ch
     } else if (string_equal(name, "aside")) {
         write_aside(draft, &card->entries, name);
     } else if (input < card->inputs.count && card->kind->part == PART_JOIN) {
-        write_origin(draft, card->inputs.items[input], false);
+        write_origin(draft, card->inputs.items[input]);
     } else if (input < card->inputs.count) {
         write_card(draft, card->inputs.items[input]);
     }
@@ -165,16 +183,25 @@ static void write_pattern(Draft *draft, Card *pattern)
 {
     Card *origin;
     Cards clauses = pattern_clauses(draft->arena, pattern, &origin);
+    bool has_where = false, has_look = false;
+    vec_each (clause, &clauses) {
+        has_where |= (*clause)->kind->part == PART_WHERE;
+        has_look |= (*clause)->kind->part == PART_LOOK;
+    }
     write_line(draft, pattern);
     write_note(draft, &pattern->entries, "from note");
-    text_append(&draft->text, "from ");
-    if (origin)
-        write_origin(draft, origin,
-                     clauses.count > 0 && clauses.items[0]->kind->part == PART_WHERE);
+    if (origin) {
+        open_origin(draft, origin, has_where && !has_look);
+        text_append(&draft->text, "from ");
+        write_origin(draft, origin);
+    }
     end_line(draft, &pattern->entries, "from aside");
-    vec_each (clause, &clauses)
+    vec_each (clause, &clauses) {
+        if ((*clause)->kind->part == PART_JOIN && (*clause)->inputs.count > 1)
+            open_origin(draft, (*clause)->inputs.items[1], has_where && !has_look);
         if ((*clause)->kind->part != PART_AGGREGATE)
             write_line(draft, *clause);
+    }
     write_emit(draft, pattern);
 }
 
@@ -248,15 +275,6 @@ static void try_definition(Draft *draft, Card *definition)
     draft->marks.count = marks;
 }
 
-static bool is_in_template(const Diagram *diagram, const Card *pattern)
-{
-    vec_each (card, &diagram->cards)
-        for (size_t i = 0; (*card)->kind->part == PART_TEMPLATE && i < (*card)->inputs.count; i++)
-            if ((*card)->inputs.items[i] == pattern)
-                return true;
-    return false;
-}
-
 static void prepare_cards(Diagram *diagram)
 {
     vec_each (card, &diagram->cards) {
@@ -266,11 +284,6 @@ static void prepare_cards(Diagram *diagram)
         vec_each (input, &(*card)->inputs)
             (*input)->leads_on = true;
     }
-}
-
-static bool is_remark(const Card *card)
-{
-    return !*card->kind->form;
 }
 
 static void warn_of_loose_end(const Diagram *diagram, Card *card)
@@ -285,15 +298,12 @@ void diagram_write(Diagram *diagram, Text *out)
 {
     Draft draft = {diagram, diagram->arena, .text = {.arena = diagram->arena}};
     prepare_cards(diagram);
+    for (Section section = SECTION_OPENING; section <= SECTION_CLOSING; section++)
+        vec_each (card, &diagram->cards)
+            if ((*card)->kind->section == section && card_is_top_level(diagram, *card))
+                try_definition(&draft, *card);
     vec_each (card, &diagram->cards)
-        if (kind_is_definition((*card)->kind) && !is_remark(*card) &&
-            ((*card)->kind->part != PART_PATTERN || !is_in_template(diagram, *card)))
-            try_definition(&draft, *card);
-    vec_each (card, &diagram->cards) {
-        if (is_remark(*card))
-            try_definition(&draft, *card);
         warn_of_loose_end(diagram, *card);
-    }
 
     Diagnostics found = {.arena = diagram->arena};
     Model *model = read_draft(&draft, 0, &found);

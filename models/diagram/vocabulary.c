@@ -23,9 +23,14 @@ static void add_upstream(Arena *arena, CardEntries *words, const Card *card)
     const char *alias = spell_name(arena, card_text(card, "alias"), false);
     if (card->kind->reads_type)
         add_fields(arena, words, card,
-                   card->kind->part == PART_STUDY ? NULL
-                   : *alias                       ? alias
-                                                  : card_event_type(arena, card));
+                   kind_sends_type(card->kind) ? NULL
+                   : *alias                    ? alias
+                                               : card_event_type(arena, card));
+    if (string_equal(card->kind->name, "each")) {
+        vec_push(arena, words, {"period", "period()"});
+        vec_push(arena, words, {"start", "period_start()"});
+        vec_push(arena, words, {"end", "period_end()"});
+    }
     if (card->kind->part == PART_KEEP)
         vec_push(arena, words, {card_text(card, "name"), card_text(card, "name")});
 }
@@ -34,5 +39,10 @@ CardEntries card_vocabulary(Arena *arena, const Card *card)
 {
     CardEntries words = {0};
     add_upstream(arena, &words, card);
+    static const char *const calendar[] = {"minute()", "hour()",  "weekday()",
+                                           "day()",    "month()", "year()"};
+    for (size_t i = 0; i < COUNT_OF(calendar) && card->kind->part < PART_PATTERN && words.count > 0;
+         i++)
+        vec_push(arena, &words, {"", calendar[i]});
     return words;
 }

@@ -156,6 +156,107 @@ static void positions_and_loose_cards_outlast_a_change_to_the_text(void)
     ASSERT_TEXT(first(&later, "group")->id, first(&earlier, "group")->id);
 }
 
+static Diagram redrawn(Diagram *earlier)
+{
+    Diagram later = diagram_of_model(arena, model_of(text_of(earlier)));
+    (void)text_of(&later);
+    diagram_follow(&later, earlier);
+    diagram_name_cards(&later);
+    return later;
+}
+
+static Card *with_id(const Diagram *diagram, const char *id)
+{
+    vec_each (card, &diagram->cards)
+        if (string_equal((*card)->id, id))
+            return *card;
+    CU_FAIL_FATAL("the card has no heir");
+    return NULL;
+}
+
+static const char EVERYTHING[] =
+    "# What it is for.\n\n"
+    "zone \"Europe/Madrid\"\n\n"
+    "event A(x: int)\nevent B(x: int)\n\n"
+    "# A heading.\n\n"
+    "pattern Steps\n"
+    "  from every a: A then (b: B or wait 1 minute) then (c: A) within 1 hour over last 2 hours\n"
+    "  emit x = a.x\n  action email(to = \"one\")\n  action log(text = \"two\")\n\n"
+    "pattern Both\n"
+    "  from a: A over last 1 hour\n  join b: B then c: B over last 5 events on a.x = b.x\n"
+    "  where a.x > 0\n  emit x = a.x\n\n"
+    "pattern Closed\n  from (a: A then b: B)\n  where a.x = b.x\n  emit x = a.x\n\n"
+    "pattern Day\n  from a: A over each day\n  emit n = count(a.x > 5)\n\n"
+    "scenario one for 1 year starting \"2025-01-01\"\n  state level = 1\n  every 1 day\n"
+    "    send A(x = level)\n    level = level + 1\n\n"
+    "scenario two for 1 hour\n  every 1 minute\n    send B(x = 1)\n\n"
+    "monitor likely: chance of d: Day where d.n > 3\n"
+    "monitor lasting: time from a: A until b: B where b.x = a.x in hours\n";
+
+static void an_unfinished_card_keeps_its_place(void)
+{
+    Diagram whole = drawing_of(EVERYTHING);
+    const char *text = text_of(&whole);
+    vec_each (card, &whole.cards) {
+        each_slot (slot, (*card)->kind) {
+            if (!slot->initial)
+                continue;
+            Diagram earlier = drawing_of(EVERYTHING);
+            fill(with_id(&earlier, (*card)->id), slot->name, "");
+            Diagram later = redrawn(&earlier);
+            fill(with_id(&later, (*card)->id), slot->name, card_text(*card, slot->name));
+            ASSERT_TEXT(text_of(&later), text);
+        }
+    }
+}
+
+static void a_comment_on_any_card_is_kept(void)
+{
+    Diagram earlier = drawing_of(EVERYTHING);
+    vec_each (card, &earlier.cards)
+        entries_replace(arena, &(*card)->entries, "note",
+                        string_printf(arena, "# On %s.", (*card)->id));
+    const char *text = text_of(&earlier);
+    Diagram later = redrawn(&earlier);
+    vec_each (card, &earlier.cards) {
+        ASSERT_CONTAINS(text, card_text(*card, "note"));
+        if (!*card_text(*card, "code"))
+            ASSERT_TEXT(card_text(with_id(&later, (*card)->id), "note"), card_text(*card, "note"));
+    }
+    ASSERT_TEXT(text_of(&later), text);
+}
+
+static void a_comment_after_any_word_is_kept(void)
+{
+    for (const char *gap = EVERYTHING; (gap = strpbrk(gap + 1, " \n"));) {
+        const char *text =
+            string_printf(arena, "%.*s # Mine.\n%s", (int)(gap - EVERYTHING), EVERYTHING, gap + 1);
+        if (!model_of(text)) /* the gap is in a comment or a string */
+            continue;
+        Diagram diagram = drawing_of(text);
+        ASSERT_CONTAINS(text_of(&diagram), "# Mine.");
+        assert_survives(text);
+    }
+}
+
+static void the_calendar_and_monitors_are_read_back(void)
+{
+    Diagram diagram = drawing_of(EVERYTHING);
+    Text all = {.arena = arena};
+    vec_each (card, &diagram.cards) {
+        CardEntries sentences =
+            (*card)->owner == *card ? card_in_english(&diagram, *card) : (CardEntries){0};
+        vec_each (sentence, &sentences)
+            text_printf(&all, "%s\n", sentence->text);
+    }
+    ASSERT_CONTAINS(all.bytes, "the calendar of Europe/Madrid.");
+    ASSERT_CONTAINS(all.bytes, "Gather those of each day of the calendar.");
+    ASSERT_CONTAINS(all.bytes, "n as the number of events (where a.x is above 5).");
+    ASSERT_CONTAINS(all.bytes, "for 1 year from \"2025-01-01\";");
+    ASSERT_CONTAINS(all.bytes, "runs that have any Day (called d) where d.n is above 3.");
+    ASSERT_CONTAINS(all.bytes, "until the next B (called b) where b.x is a.x, in hours.");
+}
+
 /* Whatever is linked to whatever, the text can be read, and each card that it lacks says why. */
 static void random_drawings_give_readable_text(void)
 {
@@ -198,6 +299,10 @@ int main(void)
         TEST(a_fault_is_on_the_card_that_has_it),
         TEST(a_slot_holds_no_more_than_its_own_part),
         TEST(positions_and_loose_cards_outlast_a_change_to_the_text),
+        TEST(an_unfinished_card_keeps_its_place),
+        TEST(a_comment_on_any_card_is_kept),
+        TEST(a_comment_after_any_word_is_kept),
+        TEST(the_calendar_and_monitors_are_read_back),
         TEST(random_drawings_give_readable_text),
     };
     return run_tests("diagram", tests, COUNT_OF(tests));

@@ -16,7 +16,7 @@ import { useStore } from './store';
 import { Study } from './study/Study';
 import { Studies } from './study/studies';
 import { Watch } from './watch/Watch';
-import { counted, extensionOf } from './wording';
+import { counted, extensionOf, leftOutText } from './wording';
 
 function viewsOf(file: string): [View, string][] {
   const forNets: [View, string][] = [
@@ -43,10 +43,17 @@ function Health({ state }: { state: DocumentState }): ReactNode {
   return <span className="health">No errors</span>;
 }
 
-function Banners({ document }: { document: Document }): ReactNode {
-  const { conflict, trouble } = document.state;
+function Banners({ document, view }: { document: Document; view: View }): ReactNode {
+  const { conflict, trouble, revision } = document.state;
+  const leftOut = leftOutText(revision.leftOut);
   return (
     <>
+      {leftOut && view !== 'draw' && (
+        <div className="banner" role="status">
+          {leftOut}
+          <button onClick={() => goTo(document.file, 'draw')}>Go to the drawing</button>
+        </div>
+      )}
       {trouble && (
         <div className="banner" role="alert">
           {trouble}
@@ -81,11 +88,8 @@ export function Workbench(props: {
 
   const save = () =>
     void document.save().then(() => {
-      const unfinished = countUnfinished(document.state);
-      if (unfinished > 0 && !document.state.isDirty)
-        notify(
-          `Saved. The model leaves out ${counted(unfinished, 'unfinished card')}, which the layout file keeps.`,
-        );
+      const leftOut = leftOutText(document.state.revision.leftOut);
+      if (leftOut && !document.isUnsaved) notify(`Saved. ${leftOut} The layout file keeps them.`);
     });
   useKeys({ 'Mod+s': save }, { whileTyping: true });
   useKeys(
@@ -117,7 +121,11 @@ export function Workbench(props: {
         </div>
         <Tabs tabs={views} chosen={view} onChoose={(name) => goTo(document.file, name)} />
         <div className="row end">
-          <button title="Ctrl+Z" disabled={state.past.length === 0} onClick={() => document.undo()}>
+          <button
+            title="Ctrl+Z"
+            disabled={state.past.length === 0 && !state.amendment}
+            onClick={() => document.undo()}
+          >
             Undo
           </button>
           <button
@@ -128,12 +136,17 @@ export function Workbench(props: {
             Redo
           </button>
           <ExportMenu document={document} />
-          <button className="primary save" title="Ctrl+S" disabled={!state.isDirty} onClick={save}>
-            {state.isDirty ? 'Save' : 'Saved'}
+          <button
+            className="primary save"
+            title="Ctrl+S"
+            disabled={!document.isUnsaved}
+            onClick={save}
+          >
+            {document.isUnsaved ? 'Save' : 'Saved'}
           </button>
         </div>
       </header>
-      <Banners document={document} />
+      <Banners document={document} view={view} />
       {view === 'draw' &&
         (isModel(document.file) ? (
           <Draw document={document} kinds={kinds} />
@@ -141,7 +154,7 @@ export function Workbench(props: {
           <NetText document={document} />
         ))}
       {view === 'feed' && <Feed document={document} files={props.files} />}
-      {view === 'watch' && <Watch document={document} />}
+      {view === 'watch' && <Watch key={String(state.watched === undefined)} document={document} />}
       {view === 'study' && <Study document={document} studies={studies} />}
     </>
   );

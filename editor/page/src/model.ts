@@ -54,11 +54,22 @@ export interface EventType {
   fields: { name: string; type: string }[];
 }
 
+export interface Experiment {
+  name: string;
+  title?: string;
+  /** These two are 0 if it does not say. */
+  runs: number;
+  precision: number;
+  /** In words, for each parameter that it sets, sweeps or seeks. */
+  values: Entries;
+}
+
 export interface Outline {
+  zone: string;
   inputs: EventType[];
   scenarios: { name: string; policies: string[] }[];
   parameters: { name: string; value: string }[];
-  experiments: { name: string; title?: string; runs: number }[];
+  experiments: Experiment[];
   monitors: number;
   examples: number;
 }
@@ -68,6 +79,8 @@ export interface Revision {
   text?: string;
   cards?: Card[];
   verdicts?: Record<string, Verdict>;
+  /** What is unfinished, and so not in the text. */
+  leftOut?: string[];
   outline?: Outline;
   epl?: string;
   refusals?: Fault[];

@@ -43,15 +43,16 @@ export async function importFiles([first, ...others]: File[]): Promise<string> {
   return addModel('import', { files }, first.name);
 }
 
+/** The caveat is told along with the server's messages. */
 export async function download(
   route: string,
   body: object,
   name: string,
-  signal?: AbortSignal,
+  { signal, caveat = '' }: { signal?: AbortSignal; caveat?: string },
 ): Promise<void> {
   const reply = await ask(route, body, signal);
   if (signal?.aborted) return;
-  notify(reply.messages);
+  notify([reply.done && caveat, reply.messages].filter(Boolean).join('\n'));
   if (!reply.done) return;
   const link = document.createElement('a');
   link.href = URL.createObjectURL(new Blob([reply.bytes], { type: 'application/octet-stream' }));

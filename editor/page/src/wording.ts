@@ -1,19 +1,5 @@
-// Numbers, times and events as people read them.
+// Numbers and events as people read them.
 import type { StreamEvent } from './model';
-
-const SECOND = 1000;
-const DAY = 86_400 * SECOND;
-
-/** Times count from the start of a run, or else from 1970; no run lasts a thousand days. */
-export function clock(milliseconds: number): string {
-  const date = new Date(milliseconds);
-  if (Number.isNaN(date.getTime())) return `${milliseconds} ms`;
-  const [day = '', rest = ''] = date.toISOString().split('T');
-  const time = rest.slice(0, milliseconds % SECOND === 0 ? 8 : 12);
-  const days = Math.floor(milliseconds / DAY);
-  if (days >= 1000 || days < 0) return `${day} ${time}`;
-  return days === 0 ? time : `day ${days + 1}, ${time}`;
-}
 
 export function figure(number: number, digits = 4): string {
   const isLarge = Math.abs(number) >= 10 ** digits;
@@ -25,6 +11,11 @@ export function figure(number: number, digits = 4): string {
 
 export function counted(count: number, noun: string): string {
   return `${figure(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** Blank if nothing is. */
+export function leftOutText(leftOut: string[] = []): string {
+  return leftOut.length > 0 ? `Unfinished, and so left out: ${leftOut.join(', ')}.` : '';
 }
 
 export function capitalised(text: string): string {

@@ -72,7 +72,7 @@ scenario rising for 300 minutes
     send CO(room = "A1", value = level)
     level = level + uniform(0.5, 0.65)
 
-monitor chance: stop at first CO_Unhealthy
+monitor chance: chance of CO_Unhealthy
 `;
 
 test('from an empty canvas to a study and its exports', async (t) => {

@@ -91,8 +91,18 @@ export class User {
 
   /** A test fails if there is a mishap. */
   static async arrive(test, browser, editor, viewport = { width: 1280, height: 720 }) {
+    const context = await browser.newContext({ viewport });
+    const user = await User.inNewTab(test, context, editor);
+    test?.after(() => context.close());
+    return user;
+  }
+
+  /** It shares the browser's storage. */
+  anotherTab = (test) => User.inNewTab(test, this.page.context(), this.editor);
+
+  static async inNewTab(test, context, editor) {
     const user = new User();
-    const page = await browser.newPage({ viewport });
+    const page = await context.newPage();
     Object.assign(user, { editor, page });
     page.on('pageerror', (error) => user.mishaps.push(error.message));
     page.on(
@@ -120,6 +130,12 @@ export class User {
     await this.settle();
   }
 
+  async reload() {
+    await this.page.reload();
+    await this.page.locator('.bar').waitFor();
+    await this.settle();
+  }
+
   async settle() {
     await this.page.evaluate(() => new Promise(requestAnimationFrame));
     await this.page.waitForFunction(() => !document.querySelector('[aria-busy=true]'));
@@ -130,6 +146,15 @@ export class User {
   field = (name) => this.page.getByLabel(name, { exact: true });
   card = (name) => this.page.locator(`.react-flow__node[aria-label="${name}"]`).last();
   sees = (text) => this.page.getByText(text).first().waitFor();
+
+  comment = () => this.page.locator('.inspector textarea').last().inputValue();
+  text = () => this.page.locator('.cm-content').innerText();
+
+  /** With the keyboard, since the card may be out of view. */
+  async choose(card) {
+    await this.card(card).press('Enter');
+    await this.settle();
+  }
 
   async press(name) {
     await this.button(name).first().click();
@@ -177,6 +202,12 @@ export class User {
   async save() {
     await this.press('Save');
     await this.button('Saved').waitFor();
+  }
+
+  async export(extension) {
+    await this.press('Export…');
+    const format = this.page.locator('.menu').getByText(extension, { exact: true });
+    return String(await this.download(format));
   }
 
   async download(button) {

@@ -122,9 +122,9 @@ test('a run without end holds up nothing, and stops when its question is dropped
 test('questions of the wrong shape get an answer', async (t) => {
   const editor = await Editor.start(t, MODEL);
   const routes =
-    'list read add recall import export revise state timeline page amend preview run explain test replicate other';
+    'list read add recall import export revise state timeline times page amend preview run explain test replicate other';
   const members =
-    'text bytes cards rows choices files events steps instance number runs change from settings';
+    'text bytes cards rows choices files events steps instance number runs times tag change from settings';
   const odd = [
     null,
     -1,

@@ -1,4 +1,4 @@
-// A file and its layout in the opened folder, and the draft that outlives a page or a server.
+// A file and its layout in the opened folder.
 import type { Card } from '../model';
 import { ask, charactersOf, jsonOf, textOf } from '../server';
 import { extensionOf } from '../wording';
@@ -73,46 +73,4 @@ export function cardsOfLayout(file: string, text: string): Card[] {
       `${file}.layout is damaged, or from a later pcpn. Move it away, and the cards are laid out anew.`,
     );
   return layout?.cards ?? [];
-}
-
-/** The browser has each edit at once, and the server a moment later; the newer of the two counts. */
-export class DraftKeeper<Draft> {
-  private timer?: number;
-  private readonly key: string;
-
-  constructor(
-    folder: string,
-    private readonly file: string,
-  ) {
-    this.key = `${folder}/${file}`;
-  }
-
-  keep(draft: Draft): void {
-    const DELAY = 250;
-    const text = JSON.stringify({ time: Date.now(), draft });
-    let delay = DELAY;
-    try {
-      localStorage.setItem(this.key, text);
-    } catch {
-      delay = 0; // it is full or forbidden, so the server has the only copy
-    }
-    clearTimeout(this.timer);
-    this.timer = setTimeout(() => void this.send(text), delay);
-  }
-
-  private async send(text: string): Promise<void> {
-    const { done } = await ask('keep', { file: this.file, text });
-    if (done && localStorage.getItem(this.key) === text) localStorage.removeItem(this.key);
-  }
-
-  async recall(): Promise<Draft | undefined> {
-    const texts = [
-      localStorage.getItem(this.key),
-      textOf(await demand('recall', { file: this.file })),
-    ];
-    const kept = texts.flatMap(
-      (text) => jsonOf<{ time: number; draft: Draft } | null>(text ?? '') ?? [],
-    );
-    return kept.sort((a, b) => b.time - a.time)[0]?.draft;
-  }
 }

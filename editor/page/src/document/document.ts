@@ -4,16 +4,9 @@ import type { Card, Outline, Revision } from '../model';
 import { notify } from '../notices';
 import { ask, resultOf } from '../server';
 import { Store } from '../store';
-import {
-  DraftKeeper,
-  cardsOfLayout,
-  contentOf,
-  isModel,
-  layoutText,
-  readFromDisk,
-  write,
-} from './disk';
+import { cardsOfLayout, contentOf, decode, isModel, layoutText, readFromDisk, write } from './disk';
 import type { OnDisk } from './disk';
+import { DraftKeeper } from './drafts';
 import { FIRST_DESIGN, FIRST_FEED } from './setup';
 import type { Design, Feed } from './setup';
 
@@ -23,8 +16,18 @@ interface Work {
   lead?: 'text' | 'cards';
 }
 
+/** An inscription of a net that is being typed, and is not yet in the text. */
+export interface Amendment {
+  instance: number;
+  number: number;
+  inscription: string;
+}
+
+/** What an edit replaced. */
+type Step = Partial<Pick<DocumentState, 'work' | 'feed' | 'design'>>;
+
 interface Draft {
-  unsaved?: { work: Work; disk: OnDisk };
+  unsaved?: { work: Work; disk: OnDisk; amendment?: Amendment };
   feed: Feed;
   design: Design;
 }
@@ -41,10 +44,13 @@ export interface DocumentState {
   outline?: Outline;
   isChecking: boolean;
   trouble?: string;
-  past: Work[];
-  future: Work[];
+  amendment?: Amendment;
+  past: Step[];
+  future: Step[];
   feed: Feed;
   design: Design;
+  /** A run of a study, which Watch shows in place of the feed. Nothing else takes notice of it. */
+  watched?: Feed;
 }
 
 const MOST_UNDOS = 200;
@@ -81,6 +87,7 @@ export class Document extends Store<DocumentState> {
     });
     await (draft?.unsaved ? document.check() : document.load(disk));
     await document.compareWithDisk();
+    await document.amend();
     return document;
   }
 
@@ -89,21 +96,25 @@ export class Document extends Store<DocumentState> {
     return contentOf(this.file, this.state.work.text);
   }
 
+  get isUnsaved(): boolean {
+    return this.state.isDirty || this.state.amendment !== undefined;
+  }
+
   // Editing. Quick edits to one subject are undone together.
 
   setText(text: string, subject = ''): void {
     const { work } = this.state;
-    if (work.lead !== 'cards') this.edit({ ...work, text, lead: 'text' }, subject);
+    if (work.lead !== 'cards') this.edit({ work: { ...work, text, lead: 'text' } }, subject);
   }
 
   setCards(cards: Card[], subject = ''): void {
     const { work } = this.state;
-    if (work.lead !== 'text') this.edit({ ...work, cards, lead: 'cards' }, subject);
+    if (work.lead !== 'text') this.edit({ work: { ...work, cards, lead: 'cards' } }, subject);
   }
 
   moveCards(cards: Card[], subject: string): void {
     const { work } = this.state;
-    if (work.lead !== 'text') this.edit({ ...work, cards }, subject);
+    if (work.lead !== 'text') this.edit({ work: { ...work, cards } }, subject);
   }
 
   /** Returns why not, if the link makes no sense. */
@@ -112,35 +123,69 @@ export class Document extends Store<DocumentState> {
   }
 
   async arrange(): Promise<void> {
+    await this.catchUp();
     await this.propose({ change: 'arrange' });
   }
 
-  undo(): void {
-    const { work, past, future } = this.state;
-    this.travel(past.at(-1), { past: past.slice(0, -1), future: [...future, work] });
+  setAmendment(amendment?: Amendment): void {
+    this.update({ amendment });
   }
 
-  redo(): void {
-    const { work, past, future } = this.state;
-    this.travel(future.at(-1), { past: [...past, work], future: future.slice(0, -1) });
+  /** Puts the inscription that is being typed into the text. */
+  amend(): Promise<void> {
+    const { amendment } = this.state;
+    return this.inTurn(() => this.apply(amendment));
   }
 
-  setFeed(change: Partial<Feed>): void {
-    this.update({ feed: { ...this.state.feed, ...change } });
+  private async apply(amendment?: Amendment): Promise<void> {
+    if (!amendment) return;
+    const inscription = amendment.inscription.trim();
+    const reply = await ask('amend', { ...this.subject, ...amendment, inscription });
+    if (!reply.done) throw new Error(`${reply.messages}\nMend the inscription, or undo it.`);
+    notify(reply.messages);
+    const text = decode(this.file, reply.bytes);
+    if (this.state.amendment === amendment) this.setAmendment(undefined);
+    if (text !== this.state.work.text) this.setText(text);
+  }
+
+  setFeed(change: Partial<Feed>, subject = Object.keys(change).join()): void {
+    this.set({ watched: undefined });
+    this.edit({ feed: { ...this.state.feed, ...change } }, subject && `feed ${subject}`);
   }
 
   setDesign(change: Partial<Design>): void {
-    this.update({ design: { ...this.state.design, ...change } });
+    const subject = `design ${Object.keys(change).join()}`;
+    this.edit({ design: { ...this.state.design, ...change } }, subject);
+  }
+
+  undo(): void {
+    const { past, future, amendment } = this.state;
+    const step = past.at(-1);
+    if (amendment) this.setAmendment(undefined);
+    else if (step)
+      this.travel(step, { past: past.slice(0, -1), future: [...future, this.inverseOf(step)] });
+  }
+
+  redo(): void {
+    const { past, future } = this.state;
+    const step = future.at(-1);
+    if (step)
+      this.travel(step, { past: [...past, this.inverseOf(step)], future: future.slice(0, -1) });
+  }
+
+  private inverseOf(step: Step): Step {
+    return Object.fromEntries(Object.keys(step).map((key) => [key, this.state[key as keyof Step]]));
   }
 
   private update(change: Partial<DocumentState>): void {
     this.set(change);
-    const { work, disk, isDirty, feed, design } = this.state;
-    this.keeper.keep({ unsaved: isDirty ? { work, disk } : undefined, feed, design });
+    const { work, disk, amendment, feed, design } = this.state;
+    const unsaved = this.isUnsaved ? { work, disk, amendment } : undefined;
+    this.keeper.keep({ unsaved, feed, design });
   }
 
-  private edit(work: Work, subject: string): void {
-    const { past } = this.state;
+  private edit(step: Step, subject: string): void {
+    const { past, isDirty } = this.state;
     const time = performance.now();
     const goesOn =
       subject !== '' &&
@@ -148,19 +193,18 @@ export class Document extends Store<DocumentState> {
       time - this.lastEdit.time < ONE_EDIT_MILLISECONDS;
     this.lastEdit = { subject, time };
     this.update({
-      work,
-      past: goesOn ? past : [...past.slice(-MOST_UNDOS), this.state.work],
+      ...step,
+      past: goesOn ? past : [...past.slice(-MOST_UNDOS), this.inverseOf(step)],
       future: [],
-      isDirty: true,
+      isDirty: isDirty || 'work' in step,
     });
-    if (work.lead) void this.check();
+    if (step.work?.lead) void this.check();
   }
 
-  private travel(work: Work | undefined, history: Pick<DocumentState, 'past' | 'future'>): void {
-    if (!work) return;
+  private travel(step: Step, history: Pick<DocumentState, 'past' | 'future'>): void {
     this.lastEdit.subject = '';
-    this.update({ ...history, work: { lead: 'text', ...work }, isDirty: true });
-    void this.check();
+    this.update({ ...history, ...step, isDirty: this.state.isDirty || 'work' in step });
+    if (step.work) void this.check();
   }
 
   // Checking
@@ -171,11 +215,30 @@ export class Document extends Store<DocumentState> {
     this.checking?.abort();
     const { signal } = (this.checking = new AbortController());
     this.set({ isChecking: true });
-    const reply = await ask('revise', { ...this.subject, cards, change: work.lead }, signal);
+    const change = work.lead ?? 'none';
+    const reply = await ask('revise', { ...this.subject, cards, change }, signal);
     if (signal.aborted) return;
     const revision = resultOf<Revision>(reply);
-    if (revision) this.accept(revision, work.lead === 'cards' ? work.cards : revision.cards);
+    if (revision) this.accept(revision, change === 'text' ? revision.cards : this.state.work.cards);
     else this.set({ isChecking: false, trouble: reply.messages });
+  }
+
+  /** Waits until the text says what the cards do. */
+  private async catchUp(): Promise<void> {
+    while (this.state.work.lead === 'cards' && !this.state.trouble) await this.check();
+  }
+
+  /** Waits until the text holds all that has been typed, and throws if it cannot. */
+  private async complete(): Promise<void> {
+    await this.apply(this.state.amendment);
+    await this.catchUp();
+    if (this.state.trouble) await this.check();
+    if (this.state.trouble) throw new Error(this.state.trouble);
+  }
+
+  /** For what must not miss the last keystroke. */
+  whenComplete(action: () => void): Promise<void> {
+    return this.inTurn(() => this.complete().then(action));
   }
 
   /** A model without cards could not be read, so its text still leads. */
@@ -185,7 +248,7 @@ export class Document extends Store<DocumentState> {
     if (cards) this.layoutCards = [];
     this.update({
       work: cards || !isModel(this.file) ? { text, cards: cards ?? [] } : { ...work, lead: 'text' },
-      revision: { verdicts: earlier.verdicts, ...revision },
+      revision: { verdicts: earlier.verdicts, leftOut: earlier.leftOut, ...revision },
       outline: revision.outline ?? outline,
       isChecking: false,
       trouble: undefined,
@@ -200,7 +263,7 @@ export class Document extends Store<DocumentState> {
     const revision = resultOf<Revision>(reply);
     if (!revision?.cards) return revision?.refusal ?? reply.messages;
     this.checking?.abort();
-    this.edit({ text: revision.text ?? '', cards: revision.cards }, '');
+    this.edit({ work: { text: revision.text ?? '', cards: revision.cards } }, '');
     this.accept(revision, revision.cards);
   }
 
@@ -219,6 +282,7 @@ export class Document extends Store<DocumentState> {
       work: { text: disk.main.text, cards, lead: 'text' },
       disk,
       conflict: undefined,
+      amendment: undefined,
       isDirty: false,
     });
     await this.check();
@@ -229,7 +293,12 @@ export class Document extends Store<DocumentState> {
       const now = await readFromDisk(this.file).catch(() => this.state.disk);
       const { main, layout } = this.state.disk;
       if (now.main.version === main.version && now.layout.version === layout.version) return;
-      if (this.state.isDirty || !now.main.version) this.set({ conflict: now });
+      const { text, cards } = this.state.work;
+      const isMine =
+        now.main.text === text &&
+        (cards.length === 0 || now.layout.text === layoutText(cards)) &&
+        !this.state.amendment;
+      if ((this.isUnsaved && !isMine) || !now.main.version) this.set({ conflict: now });
       else await this.load(now);
     });
   }
@@ -237,16 +306,14 @@ export class Document extends Store<DocumentState> {
   /** Undo brings back what this drops. */
   takeFromDisk(): Promise<void> {
     return this.inTurn(async () => {
-      this.set({ past: [...this.state.past, this.state.work] });
+      this.set({ past: [...this.state.past, { work: this.state.work }] });
       await this.load(await readFromDisk(this.file));
     });
   }
 
   save(over?: OnDisk): Promise<void> {
     return this.inTurn(async () => {
-      while (this.state.work.lead === 'cards' && !this.state.trouble) await this.check();
-      if (this.state.trouble) await this.check();
-      if (this.state.trouble) throw new Error(this.state.trouble);
+      await this.complete();
       const { work } = this.state;
       const was = over ?? this.state.disk;
       const main = await write(this.file, work.text, was.main);

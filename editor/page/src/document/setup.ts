@@ -30,6 +30,8 @@ export interface Design {
   netSettings: string;
   steps: number;
   runs: number;
+  /** In place of what the experiment says; blank if that is to hold. */
+  experimentRuns: string;
   seed: number;
 }
 
@@ -60,6 +62,7 @@ export const FIRST_DESIGN: Design = {
   netSettings: '',
   steps: 10_000,
   runs: 1000,
+  experimentRuns: '',
   seed: 1,
 };
 
@@ -117,4 +120,17 @@ export function inputOf(feed: Feed, outline?: Outline): object | null {
         policy: scenario?.policies.find((name) => name === feed.policy),
       };
   }
+}
+
+/** The same in words, as in "rising, run 1, high = 0.7". */
+export function inputText(feed: Feed, outline?: Outline): string {
+  const scenario = scenarioOf(feed, outline);
+  const policy = scenario?.policies.find((name) => name === feed.policy);
+  const sources = {
+    scenario: [scenario?.name, policy, `run ${feed.replication}`],
+    table: ['the typed events'],
+    file: [feed.events],
+  };
+  const settings = settingsOf(feed.settings, outline).map((each) => each.replace('=', ' = '));
+  return [...sources[sourceOf(feed, outline)], ...settings].filter(Boolean).join(', ');
 }

@@ -14,7 +14,7 @@ const LOOKS = {
   cep: {
     comment: /^#.*/,
     keyword:
-      /^(event|parameter|pattern|template|use|from|over|match|join|pair|with|where|group|having|keep|raise|clear|emit|action|scenario|state|every|send|policy|when|monitor|experiment|run|example|given|expect|network|then|within|and|or|not|no)$/,
+      /^(event|parameter|pattern|template|use|from|over|match|join|pair|with|where|group|having|keep|raise|clear|emit|action|scenario|state|every|send|policy|when|monitor|experiment|run|example|given|expect|network|zone|then|within|and|or|not|no)$/,
   },
   epl: {
     comment: /^\/\/.*/,

@@ -99,7 +99,9 @@ function Rows(props: {
 }): ReactNode {
   const { form, rows, onChange } = props;
   const types = form.types?.split('|');
-  const unused = props.words.filter(([name]) => !types && !rows.some((row) => row.name === name));
+  const unused = props.words.filter(
+    ([name]) => name && !types && !rows.some((row) => row.name === name),
+  );
   const set = (index: number, key: string) => (text: string) =>
     onChange(rows.with(index, { ...rows[index], [key]: text }), `${index} ${key}`);
   return (

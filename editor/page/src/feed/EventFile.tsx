@@ -28,11 +28,8 @@ interface Props {
 
 function Reading({ document, types }: Props): ReactNode {
   const { feed } = document.state;
-  const preview = useAnswer<Preview>(
-    'preview',
-    { ...document.subject, ...fileOptions(feed) },
-    TYPING_DELAY,
-  );
+  const question = { ...document.subject, ...fileOptions(feed) };
+  const preview = useAnswer<Preview>('preview', question, TYPING_DELAY);
   const { columns = [], events = [] } = preview.result ?? {};
   const set = (change: Partial<Feed>) => document.setFeed({ ...change, isConfirmed: false });
   const option = (name: string) => ({
@@ -115,7 +112,7 @@ function Reading({ document, types }: Props): ReactNode {
         </button>
       </header>
       <Messages text={preview.failure} isError />
-      <EventTable label="Preview" events={events} />
+      <EventTable label="Preview" origin={question} events={events} />
     </>
   );
 }

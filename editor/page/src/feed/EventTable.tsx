@@ -1,20 +1,28 @@
 import type { ReactNode } from 'react';
 import type { StreamEvent } from '../model';
-import { clock, fieldsText } from '../wording';
+import { useAnswer } from '../server';
+import { fieldsText } from '../wording';
 
 export function EventTable(props: {
   label: string;
+  /** The question that gave the events, which also decides the zone of their times. */
+  origin: object | null;
   events: StreamEvent[];
   onExplain?: (event: StreamEvent) => void;
 }): ReactNode {
-  const { events, onExplain } = props;
+  const { origin, events, onExplain } = props;
+  const times = events.map((event) => event['@time']);
+  const clocks = useAnswer<string[]>(
+    'times',
+    origin && times.length > 0 ? { ...origin, times } : null,
+  );
   if (events.length === 0) return null;
   return (
-    <table aria-label={props.label}>
+    <table aria-label={props.label} aria-busy={clocks.busy}>
       <tbody>
         {events.map((event, index) => (
           <tr key={index}>
-            <td className="tight faint">{clock(event['@time'])}</td>
+            <td className="tight faint">{clocks.result?.[index]}</td>
             <td className="tight">
               <b>{event['@type']}</b>
             </td>

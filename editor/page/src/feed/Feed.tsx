@@ -109,8 +109,9 @@ export function Feed({ document, files }: { document: Document; files: string[] 
           {source === 'table' && (
             <TypedEvents
               types={outline.inputs}
+              zone={outline.zone}
               rows={feed.rows}
-              onChange={(rows) => document.setFeed({ source, rows })}
+              onChange={(rows, subject) => document.setFeed({ source, rows }, subject)}
             />
           )}
           {source === 'file' && (

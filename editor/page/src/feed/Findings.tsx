@@ -101,7 +101,12 @@ export function Findings({ document }: { document: Document }): ReactNode {
             <Messages text={found.remarks} />
           </details>
         )}
-        <EventTable label="Complex events" events={events.slice(0, shown)} onExplain={explain} />
+        <EventTable
+          label="Complex events"
+          origin={run}
+          events={events.slice(0, shown)}
+          onExplain={explain}
+        />
         {events.length > shown && <button onClick={() => setShown(2 * shown)}>Show more</button>}
       </div>
       {run && explained && all.includes(explained) && (

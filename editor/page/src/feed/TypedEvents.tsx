@@ -15,19 +15,21 @@ function nextRow(rows: TypedRow[], types: EventType[]): TypedRow {
 
 export function TypedEvents(props: {
   types: EventType[];
+  zone: string;
   rows: TypedRow[];
-  onChange: (rows: TypedRow[]) => void;
+  /** Typing in one row is undone in one step, and has that row for its subject. */
+  onChange: (rows: TypedRow[], subject: string) => void;
 }): ReactNode {
   const { types, rows, onChange } = props;
   const fieldsOf = (row: TypedRow) => types.find(({ name }) => name === row.type)?.fields ?? [];
   const columns = [...new Set(rows.flatMap((row) => fieldsOf(row).map(({ name }) => name)))];
   const choices: Choice[] = [...types.map(({ name }) => name), ['', 'time passes']];
-  const add = () => onChange([...rows, nextRow(rows, types)]);
+  const add = () => onChange([...rows, nextRow(rows, types)], '');
   return (
     <>
       <p className="faint">
-        Times are as in 90 s, 5 min or 2024-05-01T12:00. A blank cell has no value. Enter adds a
-        row.
+        Times are as in 90 s, 5 min or 2024-05-01 12:00, in {props.zone}. A blank cell has no value.
+        Enter adds a row.
       </p>
       {rows.length > 0 && (
         <table
@@ -50,7 +52,7 @@ export function TypedEvents(props: {
           <tbody>
             {rows.map((row, index) => {
               const set = (change: Partial<TypedRow>) =>
-                onChange(rows.with(index, { ...row, ...change }));
+                onChange(rows.with(index, { ...row, ...change }), `row ${index}`);
               const where = `in row ${index + 1}`;
               return (
                 <tr key={index}>
@@ -90,7 +92,7 @@ export function TypedEvents(props: {
                     <button
                       className="plain"
                       aria-label={`Remove row ${index + 1}`}
-                      onClick={() => onChange(rows.toSpliced(index, 1))}
+                      onClick={() => onChange(rows.toSpliced(index, 1), '')}
                     >
                       ×
                     </button>

@@ -1,8 +1,8 @@
 // A table for each monitor, with its intervals drawn. The scale covers the first round's too, so
 // that they are seen to narrow.
 import type { ReactNode } from 'react';
-import { figure } from '../wording';
-import type { Combination, Crossing, Estimate, Point, Round } from './studies';
+import { counted, figure } from '../wording';
+import type { Combination, Crossing, Estimate, Measure, Point, Round } from './studies';
 
 function factorsOf({ scenario, policy = 'none', parameters }: Combination): string[] {
   const settings = Object.entries(parameters).map(
@@ -20,8 +20,40 @@ function nameOf(point: Combination, all: Combination[]): string {
   return own.join(', ') || (point.scenario ?? 'the net');
 }
 
+/** One figure of a monitor, which gets a table. */
+interface Figure {
+  meaning: string;
+  isShare?: boolean;
+  /** What stands for it where the runs give none. */
+  lacking: string;
+  of: (measure: Measure) => Estimate | undefined;
+}
+
+/** A mean time would be of only the runs that had the event, and so too short. A median is of all. */
+function figuresOf({ kind, unit, shows, probability }: Measure): Figure[] {
+  const inUnit = unit ? `, in ${unit}` : '';
+  const chance = {
+    meaning: 'the share of runs in which it happens',
+    isShare: true,
+    lacking: 'none',
+  };
+  if (kind !== 'collector') return [{ ...chance, of: (measure) => measure }];
+  if (shows === 'count')
+    return [{ meaning: 'the mean count in a run', lacking: 'none', of: ({ count }) => count }];
+  if (!probability)
+    return [{ meaning: `the mean${inUnit}`, lacking: 'none', of: (measure) => measure }];
+  return [
+    { ...chance, of: (measure) => measure.probability },
+    {
+      meaning: `the time by which half of all runs have had it${inUnit}`,
+      lacking: 'not reached',
+      of: ({ median, probability }) =>
+        median && { n: probability?.n ?? 0, mean: median.value, ci95: median.ci95 },
+    },
+  ];
+}
+
 function scaleOf(estimates: Estimate[]): [number, number] {
-  if (estimates[0]?.kind === 'breakpoint') return [0, 1];
   const values = estimates
     .flatMap(({ mean, ci95 }) => [mean, ...ci95])
     .filter((value) => typeof value === 'number');
@@ -40,41 +72,49 @@ interface Props {
   onWatch: (point: Point) => void;
 }
 
-function Monitor({ name, first, latest, onWatch }: Props & { name: string }): ReactNode {
+function Table({
+  name,
+  shown,
+  first,
+  latest,
+  onWatch,
+}: Props & { name: string; shown: Figure }): ReactNode {
+  const estimateAt = ({ monitors }: Point) => monitors[name] && shown.of(monitors[name]);
   const estimates = [...latest.results, ...first.results].flatMap(
-    ({ monitors }) => monitors[name] ?? [],
+    (point) => estimateAt(point) ?? [],
   );
-  const isChance = estimates[0]?.kind === 'breakpoint';
-  const unit = estimates[0]?.unit;
-  const [least, most] = scaleOf(estimates);
+  const [least, most] = shown.isShare ? [0, 1] : scaleOf(estimates);
   const share = (value: number) => `${(100 * (value - least)) / (most - least)}%`;
-  const text = (value: number) => (isChance ? `${figure(100 * value, 3)}%` : figure(value));
+  const text = (value: number) => (shown.isShare ? `${figure(100 * value, 3)}%` : figure(value));
+  const intervalText = (low: number | null, high: number | null) => {
+    if (low === null) return high === null ? '' : `at most ${text(high)}`;
+    return high === null ? `at least ${text(low)}` : `${text(low)} to ${text(high)}`;
+  };
   const row = (point: Point, index: number) => {
-    const {
-      mean = null,
-      ci95: [low, high] = [null, null],
-      censored,
-      n,
-    } = point.monitors[name] ?? {};
-    const hasInterval = typeof low === 'number' && typeof high === 'number';
+    const { mean = null, ci95: [low, high] = [null, null], n = 0 } = estimateAt(point) ?? {};
+    const hasInterval = low !== null || high !== null;
+    const caveats = [
+      n < point.runs && `only of the ${figure(n)} of ${counted(point.runs, 'run')} that had any`,
+      point.monitors[name]?.of,
+    ];
     return (
       <tr key={index}>
         <td className="tight">{nameOf(point, latest.results)}</td>
         <td className="number">
-          <b>{mean === null ? 'none' : text(mean)}</b>
+          <b>{mean === null ? shown.lacking : text(mean)}</b>
         </td>
-        <td className="number faint">{hasInterval && `${text(low)} to ${text(high)}`}</td>
+        <td className="number faint">{intervalText(low, high)}</td>
         <td className="plot">
           <div>
             {hasInterval && (
-              <span style={{ left: share(low), right: `calc(100% - ${share(high)})` }} />
+              <span
+                style={{ left: share(low ?? least), right: `calc(100% - ${share(high ?? most)})` }}
+              />
             )}
             {mean !== null && <i style={{ left: share(mean) }} />}
           </div>
         </td>
-        <td className="number faint">
-          {censored ? `in ${figure(n ?? 0)} of ${figure(point.runs)}` : ''}
-        </td>
+        <td className="caveat faint">{caveats.filter(Boolean).join('; ')}</td>
         <td className="tight">
           <button className="link" onClick={() => onWatch(point)}>
             Watch
@@ -84,14 +124,9 @@ function Monitor({ name, first, latest, onWatch }: Props & { name: string }): Re
     );
   };
   return (
-    <section aria-label={name}>
+    <>
       <h3>
-        {name}{' '}
-        <small>
-          {isChance
-            ? 'the share of runs in which it happens'
-            : `the mean${unit ? `, in ${unit}` : ''}`}
-        </small>
+        {name} <small>{shown.meaning}</small>
       </h3>
       <table>
         <thead>
@@ -105,13 +140,13 @@ function Monitor({ name, first, latest, onWatch }: Props & { name: string }): Re
                 <span>{text(most)}</span>
               </p>
             </th>
-            <td className="number" />
+            <td className="caveat" />
             <td />
           </tr>
         </thead>
         <tbody>{latest.results.map(row)}</tbody>
       </table>
-    </section>
+    </>
   );
 }
 
@@ -131,24 +166,34 @@ function crossingText({
 
 export function Intervals(props: Props): ReactNode {
   const { results, crossings = [] } = props.latest;
-  const monitors = [...new Set(results.flatMap((point) => Object.keys(point.monitors)))];
+  const monitors = new Map(results.flatMap((point) => Object.entries(point.monitors)));
+  const notes = new Set(results.flatMap(({ history }) => history?.note ?? []));
   const cutShort = results.reduce((sum, point) => sum + point.cut_short, 0);
   return (
     <>
-      {monitors.length === 0 && (
+      {monitors.size === 0 && (
         <p className="faint">This net has no monitors, so the runs measured nothing.</p>
       )}
       {cutShort > 0 && (
         <p className="fault warning">{figure(cutShort)} of the runs were cut short by a limit.</p>
       )}
+      {[...notes].map((note) => (
+        <p key={note} className="faint">
+          {note}
+        </p>
+      ))}
       {crossings.map((crossing, index) => (
         <p key={index} className="finding">
           {crossings.length > 1 && `${nameOf(crossing, crossings)}: `}
           {crossingText(crossing)}
         </p>
       ))}
-      {monitors.map((name) => (
-        <Monitor key={name} name={name} {...props} />
+      {[...monitors].map(([name, measure]) => (
+        <section key={name} aria-label={name}>
+          {figuresOf(measure).map((shown) => (
+            <Table key={shown.meaning} name={name} shown={shown} {...props} />
+          ))}
+        </section>
       ))}
     </>
   );

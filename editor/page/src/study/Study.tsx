@@ -5,15 +5,15 @@ import { Check, CountField, Messages, SelectField, TextField, Waiting } from '..
 import type { Choice } from '../controls';
 import { isModel } from '../document/disk';
 import type { Document } from '../document/document';
-import { settingsOf } from '../document/setup';
+import { FIRST_DESIGN, FIRST_FEED, settingsOf } from '../document/setup';
 import type { Design } from '../document/setup';
-import type { Outline } from '../model';
+import type { Experiment, Outline } from '../model';
 import { goTo } from '../place';
 import { useStore } from '../store';
 import { download } from '../transfer';
-import { counted, figure, stemOf } from '../wording';
+import { counted, figure, leftOutText, stemOf } from '../wording';
 import { Intervals } from './Intervals';
-import type { Point, Studies } from './studies';
+import type { Goal, Plan, Point, Studies } from './studies';
 
 function policiesOf(design: Design, outline: Outline): string[] {
   const chosen = outline.scenarios.filter(({ name }) => design.scenarios.includes(name));
@@ -23,12 +23,18 @@ function policiesOf(design: Design, outline: Outline): string[] {
   return names.length > 0 ? ['none', ...new Set(names)] : [];
 }
 
+function experimentOf(design: Design, outline?: Outline): Experiment | undefined {
+  return outline?.experiments.find(({ name }) => name === design.experiment);
+}
+
+/** What an experiment sets, sweeps or seeks is its own to say. */
 function questionOf(design: Design, outline?: Outline): object {
   const { seed, steps } = design;
   if (!outline) return { seed, steps, settings: design.netSettings.split(/\s+/).filter(Boolean) };
-  const settings = settingsOf(design.settings, outline);
-  if (outline.experiments.some(({ name }) => name === design.experiment))
-    return { seed, settings, experiments: [design.experiment] };
+  const experiment = experimentOf(design, outline);
+  const parameters = outline.parameters.filter(({ name }) => !experiment?.values[name]);
+  const settings = settingsOf(design.settings, { ...outline, parameters });
+  if (experiment) return { seed, settings, experiments: [experiment.name] };
   return {
     seed,
     settings,
@@ -37,6 +43,25 @@ function questionOf(design: Design, outline?: Outline): object {
       .filter((name) => design.scenarios.includes(name)),
     policies: policiesOf(design, outline).filter((name) => design.policies.includes(name)),
   };
+}
+
+function goalOf(design: Design, experiment?: Experiment): Goal {
+  if (!experiment) return { runs: design.runs };
+  const runs = Number(design.experimentRuns) || experiment.runs;
+  if (runs) return { runs };
+  return experiment.precision ? { precision: experiment.precision } : { runs: FIRST_DESIGN.runs };
+}
+
+function planOf(document: Document): Plan {
+  const { design, outline } = document.state;
+  return {
+    question: { ...document.subject, ...questionOf(design, outline) },
+    goal: goalOf(design, experimentOf(design, outline)),
+  };
+}
+
+function goalText(goal: Goal): string {
+  return 'runs' in goal ? figure(goal.runs) : `to within ${figure(goal.precision)}`;
 }
 
 /** With none ticked, the first is taken. */
@@ -69,12 +94,8 @@ function Several(props: {
 
 function ModelDesign({ document, outline }: { document: Document; outline: Outline }): ReactNode {
   const { design } = document.state;
-  const experiment = outline.experiments.find(({ name }) => name === design.experiment);
-  const choose = (chosen: string) =>
-    document.setDesign({
-      experiment: chosen,
-      runs: outline.experiments.find(({ name }) => name === chosen)?.runs || design.runs,
-    });
+  const experiment = experimentOf(design, outline);
+  const choose = (chosen: string) => document.setDesign({ experiment: chosen, experimentRuns: '' });
   return (
     <>
       {outline.experiments.length > 0 && (
@@ -113,7 +134,9 @@ function ModelDesign({ document, outline }: { document: Document; outline: Outli
               key={name}
               label={name}
               placeholder={value}
-              value={design.settings[name]}
+              value={experiment?.values[name] ?? design.settings[name]}
+              disabled={experiment?.values[name] !== undefined}
+              title={experiment?.values[name] && `The experiment says: ${experiment.values[name]}`}
               onChange={(text) =>
                 document.setDesign({ settings: { ...design.settings, [name]: text } })
               }
@@ -144,19 +167,28 @@ function NetDesign({ document }: { document: Document }): ReactNode {
   );
 }
 
+function effortText(goal: Goal, runs: number, points: Point[]): string {
+  const each = points.length > 1 ? ' each' : '';
+  if ('runs' in goal)
+    return `${runs === goal.runs ? '' : `${figure(runs)} of `}${counted(goal.runs, 'run')}${each}`;
+  const counts = points.map((point) => point.runs);
+  const [least, most] = [Math.min(runs, ...counts), Math.max(0, ...counts)];
+  const range = `${least < most ? `${figure(least)} to ` : ''}${counted(most, 'run')}`;
+  const isPrecise = points.length > 0 && points.every(({ precise }) => precise);
+  return `${range}${each}, ${isPrecise ? '' : 'not yet '}${goalText(goal)}`;
+}
+
 function Results({ document, studies }: { document: Document; studies: Studies }): ReactNode {
-  const { text, question, goal, runs, first, latest, failure, isRunning } = useStore(studies);
+  const { plan, asked, runs, first, latest, failure, remarks, isRunning } = useStore(studies);
   const [replication, setReplication] = useState(1);
   const [reporting, setReporting] = useState<AbortController>();
   const report = async () => {
     const controller = new AbortController();
     setReporting(controller);
-    await download(
-      'report',
-      { ...question, runs },
-      `${stemOf(document.file)}.html`,
-      controller.signal,
-    );
+    await download('report', asked ?? {}, `${stemOf(document.file)}.html`, {
+      signal: controller.signal,
+      caveat: leftOutText(document.state.revision.leftOut),
+    });
     setReporting(undefined);
   };
   const watch = ({ scenario = '', policy = '', parameters }: Point) => {
@@ -167,30 +199,35 @@ function Results({ document, studies }: { document: Document; studies: Studies }
       ([name, value]) => Number(usual.get(name)) !== value,
     );
     const settings = Object.fromEntries(changed.map(([name, value]) => [name, String(value)]));
-    document.setFeed({
-      source: 'scenario',
+    const watched = {
+      ...FIRST_FEED,
       scenario,
       policy: policy === 'none' ? '' : policy,
       settings,
       seed: latest?.seed ?? 1,
       replication,
-    });
+    };
+    document.set({ watched });
     goTo(document.file, 'watch');
   };
-  if (!question)
+  if (!plan)
     return (
       <div className="blank">
         Run the study, and each estimate shows here with its 95% interval.
       </div>
     );
+  if (JSON.stringify(plan) !== JSON.stringify(planOf(document)))
+    return (
+      <div className="blank">
+        The model or the study has changed, so the last results do not hold. Run the study again.
+      </div>
+    );
+  const { goal } = plan;
   return (
     <div className="pane results" aria-busy={isRunning}>
       <header className="row">
-        <h2>
-          {runs === goal ? counted(runs, 'run') : `${figure(runs)} of ${counted(goal, 'run')}`}
-          {latest && latest.results.length > 1 && ' each'}
-        </h2>
-        {isRunning && <progress value={runs} max={goal} />}
+        <h2>{effortText(goal, runs, latest?.results ?? [])}</h2>
+        {isRunning && ('runs' in goal ? <progress value={runs} max={goal.runs} /> : <progress />)}
         <Waiting on={[{ busy: reporting !== undefined, cancel: () => reporting?.abort() }]} />
         <CountField label="Run to watch" value={replication} onChange={setReplication} />
         <button
@@ -200,17 +237,16 @@ function Results({ document, studies }: { document: Document; studies: Studies }
           Download the report
         </button>
       </header>
-      {text !== document.state.work.text && (
-        <p className="fault warning">The file has been edited since. Run the study again.</p>
-      )}
       <Messages text={failure} isError />
+      <Messages text={remarks} />
       {first && latest && <Intervals first={first} latest={latest} onWatch={watch} />}
     </div>
   );
 }
 
 export function Study({ document, studies }: { document: Document; studies: Studies }): ReactNode {
-  const { design, outline, work } = document.state;
+  const { design, outline } = document.state;
+  const experiment = experimentOf(design, outline);
   const { isRunning } = useStore(studies);
   if (isModel(document.file) && !(outline?.scenarios.length && outline.monitors))
     return (
@@ -229,12 +265,7 @@ export function Study({ document, studies }: { document: Document; studies: Stud
         onSubmit={(event) => {
           event.preventDefault();
           if (isRunning) studies.stop();
-          else
-            void studies.start(
-              work.text,
-              { ...document.subject, ...questionOf(design, outline) },
-              design.runs,
-            );
+          else void studies.start(planOf(document));
         }}
       >
         {outline ? (
@@ -243,11 +274,24 @@ export function Study({ document, studies }: { document: Document; studies: Stud
           <NetDesign document={document} />
         )}
         <div className="row">
-          <CountField
-            label="Runs"
-            value={design.runs}
-            onChange={(runs) => document.setDesign({ runs })}
-          />
+          {experiment ? (
+            <TextField
+              label="Runs"
+              inputMode="numeric"
+              maxLength={15}
+              placeholder={goalText(goalOf({ ...design, experimentRuns: '' }, experiment))}
+              value={design.experimentRuns}
+              onChange={(text) =>
+                /^\d*$/.test(text) && document.setDesign({ experimentRuns: text })
+              }
+            />
+          ) : (
+            <CountField
+              label="Runs"
+              value={design.runs}
+              onChange={(runs) => document.setDesign({ runs })}
+            />
+          )}
           <CountField
             label="Seed"
             least={0}

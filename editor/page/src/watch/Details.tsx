@@ -2,11 +2,9 @@
 import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { Field } from '../controls';
-import { decode, isModel } from '../document/disk';
+import { isModel } from '../document/disk';
 import type { Document } from '../document/document';
 import type { Entries } from '../model';
-import { attempt, notify } from '../notices';
-import { ask } from '../server';
 import { capitalised, counted, figure } from '../wording';
 import type { Chosen, NetState, PageView, Part } from './net';
 
@@ -16,20 +14,15 @@ function InscriptionField(props: {
   document: Document;
   instance: number;
   inscription: Part['inscriptions'][number];
+  isStale: boolean;
 }): ReactNode {
   const { document, instance, inscription } = props;
-  const [text, setText] = useState(inscription.text);
-  const apply = async () => {
-    if (text === inscription.text) return;
-    const reply = await ask('amend', {
-      ...document.subject,
-      instance,
-      number: inscription.number,
-      inscription: text.trim(),
-    });
-    notify(reply.messages);
-    if (reply.done) document.setText(decode(document.file, reply.bytes));
-  };
+  const { number } = inscription;
+  const { amendment } = document.state;
+  const isTyped = amendment?.instance === instance && amendment.number === number;
+  // What was typed stays in view until the page has been drawn with it.
+  const [typed, setTyped] = useState<string>();
+  if (typed !== undefined && !isTyped && !props.isStale) setTyped(undefined);
   return (
     <Field label={capitalised(inscription.word)}>
       {(id) => (
@@ -38,9 +31,12 @@ function InscriptionField(props: {
           className="code"
           spellCheck={false}
           readOnly={isModel(document.file)}
-          value={text}
-          onChange={(event) => setText(event.target.value)}
-          onBlur={() => attempt(apply())}
+          value={isTyped ? amendment.inscription : (typed ?? inscription.text)}
+          onChange={({ target }) => {
+            document.setAmendment({ instance, number, inscription: target.value });
+            setTyped(target.value);
+          }}
+          onBlur={() => void document.amend()}
           onKeyDown={(event) => {
             if (event.key !== 'Enter' || event.shiftKey) return;
             event.preventDefault();
@@ -58,6 +54,7 @@ export function ChosenPart(props: {
   view: PageView;
   state?: NetState;
   chosen: Chosen;
+  isStale: boolean;
   onOpen: (instance: number) => void;
 }): ReactNode {
   const { document, view, state, chosen } = props;
@@ -77,7 +74,8 @@ export function ChosenPart(props: {
         .filter(({ text }) => text || !isModel(document.file))
         .map((inscription) => (
           <InscriptionField
-            key={`${inscription.number} ${inscription.text}`}
+            key={inscription.number}
+            isStale={props.isStale}
             document={document}
             instance={view.instance}
             inscription={inscription}

@@ -1,14 +1,12 @@
 // The whole run, with a lane for each type of event. What is still to come is pale.
 import { useMemo } from 'react';
 import type { ReactNode } from 'react';
-import { clock, counted, fieldsText } from '../wording';
+import { counted, fieldsText } from '../wording';
 import { isAlert } from './net';
 import type { Mark, Run } from './net';
 
 /** Of marks that would cover each other, only the first is drawn. */
 const POSITIONS = 400;
-
-const timeOf = (mark: Mark): number => mark.event?.['@time'] ?? mark.time ?? 0;
 
 function kindOf(run: Run, mark: Mark): string {
   return !mark.event
@@ -21,14 +19,14 @@ function kindOf(run: Run, mark: Mark): string {
 }
 
 function lanesOf(run: Run) {
-  const times = run.marks.map(timeOf);
+  const times = run.marks.map(({ time }) => time);
   const [start, end] = [times[0] ?? 0, times.at(-1) ?? 0];
   const share = (time: number) => Math.min(1, Math.max(0, (time - start) / (end - start || 1)));
   const lanes = new Map<string, Map<number, Mark>>();
   for (const mark of run.marks) {
     const name = mark.event?.['@type'] ?? mark.breakpoint ?? '';
     const lane = lanes.get(name) ?? new Map<number, Mark>();
-    const position = Math.round(POSITIONS * share(timeOf(mark)));
+    const position = Math.round(POSITIONS * share(mark.time));
     lanes.set(name, lane.has(position) ? lane : lane.set(position, mark));
   }
   for (const name of run.alerts) lanes.set(name, lanes.get(name) ?? new Map<number, Mark>());
@@ -45,7 +43,6 @@ interface Props {
 
 export function Timeline({ run, step, time, onVisit, onJump }: Props): ReactNode {
   const { lanes, start, end, share } = useMemo(() => lanesOf(run), [run]);
-  const text = (moment: number) => (run.hasEvents ? clock(moment) : String(moment));
   const left = (moment: number) => ({ left: `${100 * share(moment)}%` });
   return (
     <section className="timeline" aria-label="Timeline">
@@ -60,9 +57,9 @@ export function Timeline({ run, step, time, onVisit, onJump }: Props): ReactNode
                 <button
                   key={position}
                   className={`${kindOf(run, mark)} ${mark.step > step ? 'ahead' : ''}`}
-                  style={left(timeOf(mark))}
+                  style={left(mark.time)}
                   tabIndex={-1}
-                  title={`${name} at ${text(timeOf(mark))}${mark.event ? `: ${fieldsText(mark.event)}` : ''}`}
+                  title={`${name} at ${mark.clock}${mark.event ? `: ${fieldsText(mark.event)}` : ''}`}
                   onClick={() => onVisit(mark)}
                 />
               ))}
@@ -73,8 +70,8 @@ export function Timeline({ run, step, time, onVisit, onJump }: Props): ReactNode
           <div className="lane axis">
             <span />
             <p>
-              <span>{text(start)}</span>
-              <span>{text(end)}</span>
+              <span>{run.marks[0]?.clock}</span>
+              <span>{run.marks.at(-1)?.clock}</span>
             </p>
           </div>
         )}

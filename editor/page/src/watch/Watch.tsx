@@ -5,10 +5,10 @@ import { Explanation } from '../Explanation';
 import { Check, Faults, Messages, Select, Waiting, useKeys } from '../controls';
 import { isModel } from '../document/disk';
 import type { Document } from '../document/document';
-import { inputOf, scenarioOf, sourceOf } from '../document/setup';
+import { inputOf, inputText, settingsOf } from '../document/setup';
 import type { StreamEvent } from '../model';
 import { useAnswer } from '../server';
-import { clock, figure } from '../wording';
+import { figure } from '../wording';
 import { ChosenPart, Collectors, Firings } from './Details';
 import { NetPicture } from './NetPicture';
 import { Timeline } from './Timeline';
@@ -49,21 +49,22 @@ function PageTree(props: {
 
 /** What is being watched, since the feed and the study choose it elsewhere. */
 function Origin({ document }: { document: Document }): ReactNode {
-  const { feed, outline } = document.state;
-  const settings = Object.entries(feed.settings).filter(([, value]) => value);
-  const made = [scenarioOf(feed, outline)?.name, feed.policy, `run ${feed.replication}`];
-  const source = {
-    scenario: made.filter(Boolean).join(', '),
-    table: 'the typed events',
-    file: feed.events,
-  };
+  const { feed, watched, outline } = document.state;
+  if (watched)
+    return (
+      <p className="faint origin">
+        Watching {inputText(watched, outline)}, from the study.{' '}
+        <button className="link" onClick={() => document.set({ watched: undefined })}>
+          Reset
+        </button>
+      </p>
+    );
   return (
     <p className="faint origin">
       {inputOf(feed, outline)
-        ? `Watching ${source[sourceOf(feed, outline)]}`
-        : 'There are no events yet. Give some under Feed'}
-      {settings.map(([name, value]) => `, ${name} = ${value}`)}.{' '}
-      {(settings.length > 0 || feed.replication > 1) && (
+        ? `Watching ${inputText(feed, outline)}. `
+        : 'There are no events yet. Give some under Feed. '}
+      {(settingsOf(feed.settings, outline).length > 0 || feed.replication > 1) && (
         <button className="link" onClick={() => document.setFeed({ settings: {}, replication: 1 })}>
           Reset
         </button>
@@ -73,7 +74,7 @@ function Origin({ document }: { document: Document }): ReactNode {
 }
 
 export function Watch({ document }: { document: Document }): ReactNode {
-  const { feed, outline, revision } = document.state;
+  const { feed, watched, outline, revision } = document.state;
   const [steps, setSteps] = useState(0);
   const [choices, setChoices] = useState<{ step: number; number: number }[]>([]);
   const [instance, setInstance] = useState<number>();
@@ -83,7 +84,7 @@ export function Watch({ document }: { document: Document }): ReactNode {
   const [pace, setPace] = useState('250');
   const [follows, setFollows] = useState(false);
 
-  const subject = { ...document.subject, ...inputOf(feed, outline) };
+  const subject = { ...document.subject, ...inputOf(watched ?? feed, outline) };
   const page = useAnswer<PageView>('page', { ...subject, instance });
   const now = useAnswer<NetState>('state', { ...subject, choices, steps });
   const whole = useAnswer<Run>('timeline', { ...subject, choices });
@@ -183,8 +184,7 @@ export function Watch({ document }: { document: Document }): ReactNode {
         <Waiting on={[page, now, whole]} />
         {state && (
           <output>
-            Step <b>{figure(state.step)}</b> at time{' '}
-            <b>{run?.hasEvents ? clock(Number(state.time)) : state.time}</b>
+            Step <b>{figure(state.step)}</b> at time <b>{state.clock}</b>
           </output>
         )}
       </div>
@@ -216,7 +216,14 @@ export function Watch({ document }: { document: Document }): ReactNode {
           <Explanation run={subject} event={explained} onClose={() => explain(undefined)} />
         )}
         {view && chosen && (
-          <ChosenPart document={document} view={view} state={state} chosen={chosen} onOpen={open} />
+          <ChosenPart
+            document={document}
+            view={view}
+            state={state}
+            chosen={chosen}
+            isStale={page.busy}
+            onOpen={open}
+          />
         )}
         {state && (
           <Firings
@@ -231,13 +238,7 @@ export function Watch({ document }: { document: Document }): ReactNode {
         {state && <Collectors state={state} />}
       </aside>
       {run && (
-        <Timeline
-          run={run}
-          step={step}
-          time={Number(state?.time ?? 0)}
-          onVisit={visit}
-          onJump={jump}
-        />
+        <Timeline run={run} step={step} time={state?.time ?? 0} onVisit={visit} onJump={jump} />
       )}
     </main>
   );

@@ -51,21 +51,24 @@ export interface Firing {
   put: Entries;
 }
 
-export interface NetState {
+export interface Moment {
   step: number;
-  time: string;
+  time: number;
+  /** The time as people read it. */
+  clock: string;
+}
+
+export interface NetState extends Moment {
   last?: Firing;
   places: { count: number; tokens?: string }[];
   collectors: { name: string; unit?: string; n: number; mean: number }[];
   enabled: Firing[];
 }
 
-export interface Mark {
-  step: number;
+export interface Mark extends Moment {
   complex?: boolean;
   event?: StreamEvent;
   breakpoint?: string;
-  time?: number;
 }
 
 export interface Run {
