@@ -1,8 +1,10 @@
 /*  rule  = [ "Assign" NUMBER "=>" TYPE, ... ] "Define" TYPE "(" NAME ":" KIND, ... ")"
- *          "From" event { "and" step } [ "Where" NAME ":=" TERM, ... ] [ "Consuming" NAME, ... ]
- * ";" step  = ( "each" | [ COUNT "-" ] ( "first" | "last" ) | "not" ) event range event = TYPE
- * CONDITIONS [ "as" NAME ] range = "within" NUMBER [ UNIT ] "from" NAME | "between" NAME "and" NAME
- */
+ *          "From" event { "and" step } [ "Where" NAME ":=" TERM, ... ]
+ *          [ "Consuming" NAME, ... ] ";"
+ *  step  = ( "each" | [ COUNT "-" ] ( "first" | "last" ) | "not" ) event range
+ *  event = TYPE CONDITIONS [ "as" NAME ]
+ *  range = ( "within" NUMBER [ UNIT ] "from" NAME | "between" NAME "and" NAME )
+ *          [ "by" "arrival" ] */
 #include "models/tesla_parser.h"
 
 #include "models/cep_time.h"
@@ -90,6 +92,9 @@ void tesla_range(CepParser *parser, TeslaEvent *event)
                     "say how far back to look, as in 'within 5000 from Event'");
     }
     event->until = tesla_reference(parser);
+    event->look.is_strict = !cep_accept(parser, "by");
+    if (!event->look.is_strict)
+        expect_word(parser, "arrival");
 }
 
 /* From */

@@ -55,6 +55,7 @@ static bool events_equal(const TeslaEvent *a, const TeslaEvent *b)
 {
     if (!string_equal(a->look.stream.type_name, b->look.stream.type_name) ||
         a->since.event != b->since.event || a->until.event != b->until.event ||
+        a->look.is_strict != b->look.is_strict ||
         milliseconds_of(&a->look.length) != milliseconds_of(&b->look.length) ||
         a->conditions.count != b->conditions.count)
         return false;

@@ -163,6 +163,8 @@ static Spelled spell_cast(const TeslaWriter *writer, const Expression *cast, Val
 const char *tesla_spell_range(const TeslaWriter *writer, const Lookback *look)
 {
     const char *until = writer->events[look->before.step];
+    if (!look->is_strict)
+        until = string_printf(writer->arena, "%s by arrival", until);
     if (look->after.name)
         return string_printf(writer->arena, "between %s and %s", writer->events[look->after.step],
                              until);

@@ -50,6 +50,14 @@ static bool check_shape(const TeslaWriter *writer, const Pattern *pattern)
 
 static void check_look(const TeslaWriter *writer, const Lookback *look)
 {
+    if (!look->is_strict) {
+        report_warning(writer->diagnostics, look->stream.at,
+                       "T-Rex cannot see an earlier event with the same time stamp, so it will not "
+                       "read this rule");
+        report_hint(writer->diagnostics,
+                    "pcpn reads it; for T-Rex, leave such events out with 'strictly %s'",
+                    look->after.name ? "after" : "within");
+    }
     if (look->count > 1)
         tesla_refuse(writer, look->stream.at,
                      string_printf(writer->arena, "'%s %d'",
