@@ -60,7 +60,10 @@ static void summarise_model(Text *out, const Model *model)
 void api_check(Session *session, const Request *request)
 {
     Document document;
-    if (!document_load(session, request, &document))
+    if (!document_read(session, request, NULL, &document))
+        return;
+    document.must_suit_esper = true;
+    if (!document_settle(session, &request->settings, &document))
         return;
     const Model *model = document.model;
     if (model)

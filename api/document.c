@@ -5,6 +5,7 @@
 #include "models/check.h"
 #include "models/epl_differences.h"
 #include "models/epl_reader.h"
+#include "models/epl_refusals.h"
 #include "models/medit_reader.h"
 #include "models/periods.h"
 #include "models/tesla_reader.h"
@@ -131,8 +132,13 @@ bool document_settle(Session *session, const OptionValues *settings, const Docum
     bool applied = apply_settings(session, settings, document);
     if (document->model && !model_check(document->model, session->diagnostics))
         return false;
-    if (document->model && document->model->is_from_epl)
+    if (document->model && document->model->is_from_epl) {
         epl_warn_of_differences(document->model, session->diagnostics);
+        Refusals refusals = epl_refusals_as_read(session->arena, document->model);
+        epl_report_refusals(&refusals, document->must_suit_esper, session->diagnostics);
+        if (document->must_suit_esper && refusals.count > 0)
+            return false;
+    }
     return applied;
 }
 

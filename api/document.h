@@ -10,6 +10,7 @@ typedef struct Document {
     const Source *source; /* its text; NULL where several files make it */
     Model *model;         /* checked, with the request's settings; NULL if the file is a net */
     Net *net;             /* with the request's settings; NULL if the file is a model */
+    bool must_suit_esper; /* what Esper would refuse in a module is an error, not a warning */
 } Document;
 
 /* A net that is ready to run. */

@@ -9,6 +9,7 @@
  * since no event is a valid condition, one that was meant for the match is an error as well. */
 #include "models/cep_origin_reader.h"
 
+#include "models/cep_absence.h"
 #include "models/cep_time.h"
 #include "models/cep_windows.h"
 
@@ -275,7 +276,7 @@ static Match *read_combination(MatchReader *reader)
     CepParser *parser = reader->parser;
     bool is_negation = at_opening(parser, "no");
     Match *first = read_unit(reader);
-    if (is_negation && !cep_at(parser, "and"))
+    if (is_negation && !cep_at(parser, "and") && !cep_at(parser, "within"))
         return first;
     const char *word = parser->token->text;
     if (!cep_at(parser, "and") && !cep_at(parser, "or") && !cep_at(parser, "until"))
@@ -302,10 +303,6 @@ static void report_mixture(CepParser *parser, const Match *step)
     report_error(parser->diagnostics, parser->token->at,
                  "'%s' and '%s' can be read together in two ways", words[step->kind],
                  parser->token->text);
-    if (step->kind == MATCH_NOT && cep_at(parser, "within"))
-        report_hint(parser->diagnostics,
-                    "for an event that fails to come, write 'wait ... and no ...'");
-    else
         report_hint(parser->diagnostics, "add parentheses to show which comes first");
     parser->is_lost = true;
 }
@@ -368,7 +365,7 @@ void cep_origin(CepParser *parser, Origin *origin)
     if (match->kind == MATCH_EVENT && !reader.has_first)
         origin->stream = match->stream;
     else
-        origin->match = match;
+        origin->match = parser->is_lost ? match : cep_read_absences(parser->arena, match, parser->diagnostics);
     if (origin->match && reader.enclosed != match && cep_at(parser, "where")) {
         report_error(parser->diagnostics, parser->token->at,
                      "this 'where' could belong to one event or to the whole sequence");

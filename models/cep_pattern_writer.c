@@ -1,5 +1,6 @@
 #include "models/cep_pattern.h"
 
+#include "models/cep_absence.h"
 #include "models/cep_expression_writer.h"
 #include "models/cep_layout.h"
 #include "models/cep_memory.h"
@@ -50,14 +51,15 @@ static void write_origin(Text *out, int depth, const Pattern *pattern, const Ori
     bool is_first = origin == pattern->from.items;
     const Comments *comments = is_first ? &pattern->comments[CLAUSE_FROM] : &origin->comments;
     cep_open_line(out, depth + 1, comments, is_first ? "from " : joins[origin->join]);
-    if (!origin->match) {
+    const Match *match = origin->match ? cep_shield_absences(out->arena, origin->match) : NULL;
+    if (!match) {
         cep_write_stream(out, &origin->stream);
     } else if (pattern->where && origin->windows.count == 0 && pattern->looks.count == 0) {
         text_append(out, "(");
-        cep_write_match(out, origin->match);
+        cep_write_match(out, match);
         text_append(out, ")");
     } else {
-        write_match(out, depth, origin->match);
+        write_match(out, depth, match);
     }
     cep_write_windows(out, origin);
     if (origin->on) {

@@ -61,14 +61,6 @@ void expand_copies(const CheckScope *scope, Construction *made)
 
 /* Emission */
 
-static bool uses_column(const Expression *expression, size_t column)
-{
-    vec_each (operand, &expression->operands)
-        if (uses_column(*operand, column))
-            return true;
-    return expression->kind == EXPRESSION_FIELD && expression->index == column;
-}
-
 /* Whether all its fields outside aggregates occur in keys, which is all that Esper asks. */
 static bool uses_only_keys(const Pattern *pattern, const Expression *value)
 {
@@ -80,7 +72,7 @@ static bool uses_only_keys(const Pattern *pattern, const Expression *value)
     if (value->kind != EXPRESSION_FIELD)
         return true;
     vec_each (key, &pattern->keys)
-        if (uses_column(*key, value->index))
+        if (expression_uses_column(*key, value->index))
             return true;
     return false;
 }

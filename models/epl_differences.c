@@ -50,62 +50,24 @@ static const Nesting *find_around(const Nesting *nesting, MatchKind kind)
     return nesting;
 }
 
-static bool has_stream(const Match *match, const Stream *stream)
-{
-    vec_each (operand, &match->operands)
-        if (has_stream(*operand, stream))
-            return true;
-    return &match->stream == stream;
-}
-
 static bool is_used(const Survey *survey, const Match *match)
 {
     vec_each (column, &survey->pattern->columns)
-        if (has_stream(match, column->stream))
+        if (match_has_stream(match, column->stream))
             return true;
     return false;
 }
 
-/* Whether the step is in the end of an `until`, which repeats the stream unless that is NULL. */
-static bool ends_repetition_of(const Nesting *nesting, const Stream *stream)
+static bool ends_repetition(const Nesting *nesting)
 {
     for (; nesting; nesting = nesting->outer)
-        if (nesting->match->kind == MATCH_UNTIL && nesting->operand == 1 &&
-            (!stream || has_stream(nesting->match->operands.items[0], stream)))
+        if (nesting->match->kind == MATCH_UNTIL && nesting->operand == 1)
             return true;
     return false;
-}
-
-/* Warns of the first field at fault, and returns whether there is one. */
-static bool survey_value(const Survey *survey, const Expression *value, const Nesting *nesting,
-                         bool is_filter)
-{
-    if (!value)
-        return false;
-    vec_each (operand, &value->operands)
-        if (survey_value(survey, *operand, nesting, is_filter))
-            return true;
-    if (value->kind != EXPRESSION_FIELD || !value->has_position)
-        return false;
-    if (ends_repetition_of(nesting, survey->pattern->columns.items[value->index].stream))
-        warn(survey, value->at,
-             "Esper may refuse an 'until' whose end uses an event that it repeats",
-             "match the first of those events as a step of its own, before the 'until'");
-    else if (!is_filter)
-        warn(survey, value->at,
-             "Esper may refuse a repeated event in 'once per' (every-distinct) or 'while'",
-             "match that event as a step of its own, outside the repetition");
-    else
-        return false;
-    return true;
 }
 
 static void survey_step(const Survey *survey, const Match *match, const Nesting *nesting)
 {
-    survey_value(survey, match->stream.filter, nesting, true);
-    survey_value(survey, match->condition, nesting, false);
-    vec_each (key, &match->keys)
-        survey_value(survey, *key, nesting, false);
     survey_months(survey, &match->duration, match->at);
     survey_schedule(survey, match);
 
@@ -114,7 +76,7 @@ static void survey_step(const Survey *survey, const Match *match, const Nesting 
         warn(survey, match->at,
              "Esper may throw, and skip an event, where a repeated 'within' is inside another",
              "write the repetition out as a sequence of steps");
-    else if (match->kind == MATCH_WITHIN && ends_repetition_of(nesting, NULL))
+    else if (match->kind == MATCH_WITHIN && ends_repetition(nesting))
         warn(survey, match->at,
              "Esper may throw, and skip an event, where the end of an 'until' has a 'within'",
              "put the 'within' around the whole 'until'");
@@ -206,7 +168,7 @@ static void survey_outer_joins(const Survey *survey)
         const Origin *origin = &pattern->from.items[i];
         if (origin->join == JOIN_INNER)
             warn(survey, origin->match ? origin->match->at : origin->stream.at,
-                 "Esper may lose rows, or refuse the module, where inner and outer joins are mixed",
+                 "Esper may lose rows where inner and outer joins are mixed",
                  "let another pattern do the inner join");
         if (pairs_the_unpaired(pattern, origin->on, i))
             warn(survey, origin->on->at,

@@ -205,18 +205,39 @@ static void pair_missing_keys(Expression *on)
             pair_missing_keys(*operand);
 }
 
+/* Esper's grammar has room there only for `p = q and ...`, of properties. */
+static Expression *read_on(EplParser *parser)
+{
+    const EplToken *first = parser->token;
+    Expression *on = epl_read_expression(parser);
+    for (const EplToken *token = first; token < parser->token; token++) {
+        bool opens_group = epl_token_is(token, "(") && (token == first || epl_token_is(token - 1, "and"));
+        if (opens_group || epl_token_is(token, "is")) {
+            epl_note_refusal(parser, token->at, "this in an 'on'",
+                             "write only 'a.x = b.x and ...' there, and the rest after 'where'");
+            break;
+        }
+    }
+    return on;
+}
+
 void epl_read_from(EplParser *parser, Pattern *pattern)
 {
     vec_push(parser->arena, &pattern->from, read_origin(parser));
     while (epl_accept(parser, ","))
         vec_push(parser->arena, &pattern->from, read_origin(parser));
+    Location at = parser->token->at;
+    size_t listed = pattern->from.count;
     for (JoinKind kind; read_join_kind(parser, &kind);) {
         Origin origin = read_origin(parser);
         origin.join = kind;
         if (epl_accept(parser, "on"))
-            origin.on = epl_read_expression(parser);
+            origin.on = read_on(parser);
         vec_push(parser->arena, &pattern->from, origin);
     }
+    if (listed > 1 && pattern->from.count > listed)
+        epl_note_refusal(parser, at, "'join' after streams with commas between them",
+                         "write 'inner join' for each comma");
     if (pattern_has_outer_join(pattern))
         vec_each (origin, &pattern->from)
             pair_missing_keys(origin->on);

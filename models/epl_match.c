@@ -58,7 +58,7 @@ static Match *read_event(EplParser *parser)
     Match *match = new_match(parser, MATCH_EVENT);
     const char *tag = NULL;
     if (epl_token_is(epl_peek(parser, 1), "=")) {
-        tag = epl_read_name(parser, "a tag");
+        tag = epl_read_plain_name(parser, "a tag");
         epl_expect(parser, "=");
     }
     match->stream = epl_read_stream(parser);
@@ -123,12 +123,17 @@ static Match *read_atom(EplParser *parser)
     return match;
 }
 
-static Match *read_guarded(EplParser *parser)
+static bool at_guard(const EplParser *parser)
+{
+    return epl_at(parser, "where") || epl_at(parser, "while");
+}
+
+/* Gives the operand itself if no guard follows. */
+static Match *read_guard(EplParser *parser, Match *operand)
 {
     static const EplRefusal guards[] = {
         {"withinmax", "timer:withinmax", "use timer:within, and a repeat such as [3]"}, {0}};
-    Match *operand = read_atom(parser);
-    if (!epl_at(parser, "where") && !epl_at(parser, "while"))
+    if (!at_guard(parser))
         return operand;
     Match *guard = new_match(parser, epl_at(parser, "where") ? MATCH_WITHIN : MATCH_WHILE);
     parser->token++;
@@ -145,7 +150,7 @@ static Match *read_guarded(EplParser *parser)
     else
         guard->condition = epl_read_expression(parser);
     epl_expect(parser, ")");
-    if (epl_at(parser, "where") || epl_at(parser, "while"))
+    if (at_guard(parser))
         refuse_stacking(parser);
     return with_operand(parser, guard, operand);
 }
@@ -205,12 +210,16 @@ static Match *read_qualified(EplParser *parser)
         match->kind = MATCH_EVERY_DISTINCT;
         read_distinct_keys(parser, match);
     } else if (!epl_accept(parser, "every")) {
-        return read_guarded(parser);
+        return read_guard(parser, read_atom(parser));
     }
     if (!epl_at(parser, "["))
-        return with_operand(parser, match, read_guarded(parser));
-    Match *range = read_range(parser);
-    return with_operand(parser, match, as_repeat(parser, range, read_guarded(parser)));
+        return with_operand(parser, match, read_guard(parser, read_atom(parser)));
+    Match *range = read_range(parser), *operand = read_atom(parser);
+    if (at_guard(parser))
+        epl_note_refusal(parser, parser->token->at, "a guard on a repeat that has no parentheses",
+                         "to limit each event, write 'every [3] (a=A where ...)'; to limit all "
+                         "three, 'every (([3] a=A) where ...)'");
+    return with_operand(parser, match, as_repeat(parser, range, read_guard(parser, operand)));
 }
 
 static Match *read_until(EplParser *parser)

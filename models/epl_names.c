@@ -134,6 +134,31 @@ static void settle_columns(Arena *arena, Pattern *pattern, const Table *types)
     }
 }
 
+static bool is_constant(const Expression *value, const Table *constants)
+{
+    const EplStatement *declaration =
+        value->kind == EXPRESSION_NAME ? table_get(constants, value->name) : NULL;
+    if (declaration)
+        return !declaration->parameter.is_variable;
+    vec_each (operand, &value->operands)
+        if (!is_constant(*operand, constants))
+            return false;
+    return value->kind == EXPRESSION_LITERAL || value->operands.count > 0;
+}
+
+/* A constant at the end of every-distinct is no key, but the seconds for which keys are kept. */
+static void settle_periods(Match *match, const Table *constants)
+{
+    vec_each (operand, &match->operands)
+        settle_periods(*operand, constants);
+    if (match->keys.count < 2 || match->has_duration ||
+        !is_constant(vec_last(&match->keys), constants))
+        return;
+    match->duration = (Duration){vec_last(&match->keys), .unit = time_unit_of(1000)};
+    match->has_duration = true;
+    match->keys.count--;
+}
+
 void epl_settle_names(Arena *arena, EplStatement *statement, const Table *types,
                       const Table *constants)
 {
@@ -147,8 +172,11 @@ void epl_settle_names(Arena *arena, EplStatement *statement, const Table *types,
             field->kind = EXPRESSION_NAME;
         }
     }
-    vec_each (origin, &pattern->from)
-        if (origin->match)
+    vec_each (origin, &pattern->from) {
+        if (origin->match) {
             origin->stream = (Stream){0};
+            settle_periods(origin->match, constants);
+        }
+    }
     settle_columns(arena, pattern, types);
 }

@@ -108,6 +108,20 @@ const char *epl_read_name(EplParser *parser, const char *wanted)
     return take_name(parser, epl_at_name(parser), wanted);
 }
 
+void epl_note_refusal(EplParser *parser, Location at, const char *what, const char *remedy)
+{
+    if (!parser->is_lost)
+        vec_push(parser->arena, &parser->model->refusals, {at, what, remedy});
+}
+
+const char *epl_read_plain_name(EplParser *parser, const char *wanted)
+{
+    if (epl_at_kind(parser, EPL_QUOTED_NAME))
+        epl_note_refusal(parser, parser->token->at, "backticks around this name",
+                         "choose a name of letters and digits that is no keyword");
+    return epl_read_name(parser, wanted);
+}
+
 const char *epl_read_property(EplParser *parser, const char *wanted)
 {
     return take_name(parser, epl_at_property(parser), wanted);

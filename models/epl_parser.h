@@ -19,7 +19,7 @@ typedef struct EplParser {
     Comments *comments;     /* of the part that is being read, or NULL */
     Expressions properties; /* every field expression so far; some will turn out to be constants */
     const Expression *each_row; /* the statement's count(*, group_by: "each row"), or NULL */
-    StatedZone *zone;           /* the one that the modules have named so far */
+    Model *model; /* gets the zone and the refusals; the rest comes later */
 } EplParser;
 
 /* Something of Esper's that pcpn lacks, by the word that gives it away. */
@@ -45,6 +45,12 @@ PRINTF_LIKE(4, 5)
 void epl_error(EplParser *parser, Location at, const char *hint, const char *format, ...);
 void epl_fail(EplParser *parser, const char *wanted);
 void epl_refuse(EplParser *parser, Location at, const char *what, const char *way_round);
+
+/* Reads on, but notes that Esper would not. */
+void epl_note_refusal(EplParser *parser, Location at, const char *what, const char *remedy);
+
+/* A name where Esper allows no backticks. */
+const char *epl_read_plain_name(EplParser *parser, const char *wanted);
 
 /* Refuses the token if the list has it. */
 void epl_refuse_listed(EplParser *parser, const EplToken *token, const EplRefusal *list);

@@ -11,6 +11,7 @@ typedef struct Reader {
     EplStatements statements;
     Table types, constants;
     Table streams; /* the names of the types that statements read or insert into */
+    Table definers, wrappers; /* by undeclared stream: its first statement; likewise if that selects * */
     Table pattern_names;
     Table numbered_patterns, numbered_types; /* by a name: the last number put after it */
 } Reader;
@@ -93,12 +94,32 @@ static void name_pattern(Reader *reader, Pattern *pattern, size_t number)
     table_put(reader->arena, &reader->streams, pattern->emit.type_name, pattern);
 }
 
+/* A stream that `select *` has defined holds whole events of another type, and no columns. */
+static void note_insertion(Reader *reader, const Pattern *pattern)
+{
+    const Construction *made = &pattern->emit;
+    bool passes_events = false;
+    vec_each (column, &made->fields)
+        passes_events = passes_events || (column->copies_event && !column->nested_under);
+    const Pattern *first = table_get(&reader->definers, made->type_name);
+    if (!first && !table_get(&reader->types, made->type_name)) {
+        table_put(reader->arena, &reader->definers, made->type_name, (void *)pattern);
+        if (passes_events && pattern_only_stream(pattern))
+            table_put(reader->arena, &reader->wrappers, made->type_name, (void *)pattern);
+    } else if (!passes_events && table_get(&reader->wrappers, made->type_name)) {
+        vec_push(reader->arena, &reader->model->refusals,
+                 {made->at, "a list of columns for a stream that 'select *' has defined",
+                  "declare the stream with 'create schema'"});
+    }
+}
+
 static void add_definition(Reader *reader, EplStatement *statement)
 {
     Model *model = reader->model;
     if (statement->kind == DEFINITION_PATTERN) {
         name_pattern(reader, &statement->pattern, statement->number);
         epl_settle_names(reader->arena, statement, &reader->types, &reader->constants);
+        note_insertion(reader, &statement->pattern);
         statement->pattern.comments[CLAUSE_NAME] = statement->comments;
         vec_push(reader->arena, &model->patterns, statement->pattern);
     } else if (statement->kind == DEFINITION_PARAMETER) {

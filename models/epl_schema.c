@@ -62,7 +62,7 @@ static void read_qualifier(EplParser *parser, EplType *type)
 void epl_read_schema(EplParser *parser, EplType *type)
 {
     type->schema.at = parser->token->at;
-    type->schema.name = epl_read_name(parser, "the name of the schema");
+    type->schema.name = epl_read_plain_name(parser, "the name of the schema");
     type->schema.is_declared = true;
     epl_accept(parser, "as");
     if (epl_at_name(parser))

@@ -117,7 +117,7 @@ static void read_variable(EplParser *parser, Parameter *parameter)
         epl_refuse(parser, type_at, "a variable of this type",
                    "the types are boolean, int, long, float, double and string");
     parameter->at = parser->token->at;
-    parameter->name = epl_read_name(parser, "the name of the variable");
+    parameter->name = epl_read_plain_name(parser, "the name of the variable");
     if (!epl_accept(parser, "="))
         epl_fail(parser, "'=' and its value");
     Expression *initial = epl_read_expression(parser);
@@ -146,6 +146,7 @@ static void read_create(EplParser *parser, EplStatement *statement)
         {0},
     };
     epl_refuse_listed(parser, parser->token, creations);
+    statement->parameter.is_variable = epl_at(parser, "variable");
     if (epl_accept(parser, "constant") || epl_accept(parser, "const") ||
         epl_at(parser, "variable")) {
         statement->kind = DEFINITION_PARAMETER;
@@ -238,7 +239,7 @@ void epl_read_module(Model *model, const Source *source, EplStatements *statemen
 {
     Arena *arena = model->arena;
     EplParser parser = {arena, diagnostics, epl_split(arena, source, diagnostics),
-                        .zone = &model->stated_zone};
+                        .model = model};
     const EplToken *last_semicolon = NULL;
     vec_each (token, &parser.text.tokens)
         if (epl_token_is(token, ";"))

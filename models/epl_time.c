@@ -170,13 +170,14 @@ static uint64_t read_argument(EplParser *parser, const Argument *argument)
 
 void epl_note_zone(EplParser *parser, const char *name, Location at)
 {
+    StatedZone *zone = &parser->model->stated_zone;
     name = string_equal(name, "GMT") ? "UTC" : name;
-    if (!parser->zone->name)
-        *parser->zone = (StatedZone){name, .at = at};
-    else if (!string_equal(parser->zone->name, name))
+    if (!zone->name)
+        *zone = (StatedZone){name, .at = at};
+    else if (!string_equal(zone->name, name))
         epl_error(parser, at, "a model has one zone; name the same one everywhere",
-                  "this goes by the zone %s, but line %u goes by %s", name, parser->zone->at.line,
-                  parser->zone->name);
+                  "this goes by the zone %s, but line %u goes by %s", name, zone->at.line,
+                  zone->name);
 }
 
 static void read_zone(EplParser *parser)

@@ -18,6 +18,7 @@ typedef struct Parameter {
     Location at;
     Value value;
     bool has_stated_type;
+    bool is_variable; /* read from EPL, where it was not declared constant */
     Comments comments;
 } Parameter;
 
@@ -27,6 +28,14 @@ typedef struct StatedZone {
     Location at;
     Comments comments;
 } StatedZone;
+
+/* Something in a module that pcpn can run, but that Esper would not compile. */
+typedef struct Refusal {
+    Location at;
+    const char *what, *remedy;
+} Refusal;
+
+typedef VEC(Refusal) Refusals;
 
 typedef enum DefinitionKind {
     DEFINITION_EVENT,
@@ -63,6 +72,7 @@ typedef struct Model {
     const char *default_zone; /* for a model that states none, as from --zone; NULL for UTC */
     const Zone *zone; /* of its calendar, and of the times that people see; set by checking */
     bool is_from_epl;
+    Refusals refusals; /* those that lie in how its modules were spelled */
     bool is_from_tesla; /* a double is then a number whose kind the rules do not tell */
 } Model;
 

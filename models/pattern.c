@@ -112,3 +112,25 @@ int64_t look_reach(const Pattern *pattern, const Lookback *look)
     return look->length.milliseconds +
            (step > 0 ? look_reach(pattern, &pattern->looks.items[step - 1]) : 0);
 }
+
+bool pattern_emits_for_groups(const Pattern *pattern)
+{
+    return pattern->emission == EMIT_ALSO_ON_EXPIRY ||
+           (pattern->emission == EMIT_ON_ARRIVAL && pattern_has_batches(pattern));
+}
+
+bool expression_uses_column(const Expression *value, size_t column)
+{
+    vec_each (operand, &value->operands)
+        if (expression_uses_column(*operand, column))
+            return true;
+    return value->kind == EXPRESSION_FIELD && value->index == column;
+}
+
+bool match_has_stream(const Match *match, const Stream *stream)
+{
+    vec_each (operand, &match->operands)
+        if (match_has_stream(*operand, stream))
+            return true;
+    return &match->stream == stream;
+}

@@ -121,6 +121,8 @@ struct Match {
     Comments comments; /* of a step of the outermost sequence */
 };
 
+bool match_has_stream(const Match *match, const Stream *stream);
+
 /* Origins */
 
 typedef enum WindowKind {
@@ -400,6 +402,9 @@ static inline bool pattern_pairs(const Pattern *pattern)
 bool pattern_has_outer_join(const Pattern *pattern);
 bool pattern_has_batches(const Pattern *pattern);
 
+/* Whether a row speaks for a group, and not for one event. */
+bool pattern_emits_for_groups(const Pattern *pattern);
+
 /* The first operator in it that Esper has no counterpart of, as .cep spells it; or NULL. */
 const char *pattern_own_operator(const Pattern *pattern);
 
@@ -411,6 +416,9 @@ Expressions pattern_row_expressions(Arena *arena, const Pattern *pattern);
 Expressions conjuncts_of(Arena *arena, const Expression *condition);
 
 /* For checked patterns. */
+
+/* Whether the value has that column of the row in it. */
+bool expression_uses_column(const Expression *value, size_t column);
 
 /* The step of a look-back, or the side of a join, that a value cannot be had before. */
 size_t pattern_latest_origin(const Pattern *pattern, const Expression *value);

@@ -1,5 +1,5 @@
-/* Where rows come from, in EPL: streams, matches, windows, joins and `where`. Each has a direct
- * counterpart, except that Esper's `on` is narrow, so that of an inner join moves to `where`. */
+/* Where rows come from, in EPL: streams, matches and windows. Each has a direct counterpart. */
+#include "models/epl_refusals.h"
 #include "models/periods.h"
 #include "pcpn/base/calendar.h"
 #include "translate/epl_writer.h"
@@ -40,8 +40,20 @@ void epl_write_stream(Text *out, const EplWriter *writer, const Stream *stream)
     EplWriter inside = *writer;
     inside.filter = stream;
     text_append(out, writer->types[stream->schema->index]);
-    if (stream->filter)
-        text_printf(out, "(%s)", epl_spell_expression(&inside, stream->filter));
+    Expression *filter = stream->filter;
+    vec_each (key, &writer->required_keys) {
+        if (writer->pattern->columns.items[(*key)->index].stream != stream)
+            continue;
+        Expression *test = expression_operation(writer->arena, (*key)->at, OPERATOR_IS_PRESENT, *key, NULL);
+        test->type = VALUE_BOOL;
+        if (filter) {
+            test = expression_operation(writer->arena, (*key)->at, OPERATOR_AND, filter, test);
+            test->type = VALUE_BOOL;
+        }
+        filter = test;
+    }
+    if (filter)
+        text_printf(out, "(%s)", epl_spell_expression(&inside, filter));
 }
 
 /* Matches */
@@ -132,8 +144,12 @@ static void write_range(Text *out, const Match *until)
 /* An operator with one operand. */
 static void write_applied(Text *out, const EplWriter *writer, const Match *match)
 {
+    Expressions keys = {0};
+    vec_each (key, &match->keys)
+        if (!epl_is_constant(writer->model, *key)) /* Esper would take it for a period */
+            vec_push(writer->arena, &keys, *key);
     if (match->kind == MATCH_EVERY_DISTINCT)
-        text_printf(out, "every-distinct(%s%s%s) ", epl_spell_list(writer, &match->keys),
+        text_printf(out, "every-distinct(%s%s%s) ", epl_spell_list(writer, &keys),
                     match->has_duration ? ", " : "",
                     match->has_duration ? epl_spell_duration(writer, &match->duration) : "");
     else if (match->kind == MATCH_REPEAT)
@@ -178,7 +194,7 @@ static void write_match(Text *out, const EplWriter *writer, const Match *match)
     }
 }
 
-/* Windows and joins */
+/* Windows */
 
 static const char *spell_size(const EplWriter *writer, const Window *window)
 {
@@ -282,7 +298,7 @@ static void write_source(Text *out, const EplWriter *writer, const Origin *origi
         text_printf(out, " as %s", epl_tag(writer, &origin->stream));
 }
 
-static void write_origin(Text *out, const EplWriter *writer, const Origin *origin)
+void epl_write_origin(Text *out, const EplWriter *writer, const Origin *origin)
 {
     write_source(out, writer, origin, origin->windows.count);
 }
@@ -290,102 +306,4 @@ static void write_origin(Text *out, const EplWriter *writer, const Origin *origi
 void epl_write_windowless(Text *out, const EplWriter *writer, const Origin *origin)
 {
     write_source(out, writer, origin, 0);
-}
-
-/* The origin of a plain field; SIZE_MAX of anything else. */
-static size_t origin_of(const Pattern *pattern, const Expression *value)
-{
-    return value->kind == EXPRESSION_FIELD ? pattern->columns.items[value->index].origin : SIZE_MAX;
-}
-
-/* Esper's `on` only equates fields, all of the same two origins. `partner` is the earlier one. */
-static void write_on(Text *out, const EplWriter *writer, const Expression *on, size_t origin,
-                     size_t *partner)
-{
-    Expression *const *sides = on->operands.items;
-    bool is_operation = on->kind == EXPRESSION_OPERATION;
-    if (is_operation && on->operation == OPERATOR_AND) {
-        write_on(out, writer, sides[0], origin, partner);
-        text_append(out, " and ");
-        write_on(out, writer, sides[1], origin, partner);
-        return;
-    }
-    if (is_operation && (on->operation == OPERATOR_EQUAL || on->operation == OPERATOR_IS)) {
-        size_t left = origin_of(writer->pattern, sides[0]);
-        size_t right = origin_of(writer->pattern, sides[1]);
-        size_t other = left == origin ? right : right == origin ? left : SIZE_MAX;
-        if (other < origin && (*partner == SIZE_MAX || *partner == other)) {
-            *partner = other;
-            text_printf(out, "%s = %s", epl_spell_expression(writer, sides[0]),
-                        epl_spell_expression(writer, sides[1]));
-            if (on->operation == OPERATOR_EQUAL) {
-                report_warning(writer->diagnostics, on->at,
-                               "with an outer join, Esper also pairs two missing values");
-                report_hint(writer->diagnostics, "write 'is same as' to have that in pcpn too");
-            }
-            return;
-        }
-    }
-    report_error(writer->diagnostics, on->at,
-                 "with an outer join, Esper's 'on' can only equate fields of two of the sides");
-    report_hint(writer->diagnostics, "let another pattern work out what is compared, as a field");
-}
-
-static void write_joins(Text *out, const EplWriter *writer, const Pattern *pattern)
-{
-    static const char *const words[] = {
-        [JOIN_INNER] = "inner",
-        [JOIN_LEFT] = "left outer",
-        [JOIN_RIGHT] = "right outer",
-        [JOIN_FULL] = "full outer",
-    };
-    for (size_t i = 1; i < pattern->from.count; i++) {
-        const Origin *origin = &pattern->from.items[i];
-        size_t partner = SIZE_MAX;
-        text_printf(out, "\n    %s join ", words[origin->join]);
-        write_origin(out, writer, origin);
-        if (origin->on) {
-            text_append(out, " on ");
-            write_on(out, writer, origin->on, i, &partner);
-        }
-    }
-}
-
-static void add_conjuncts(Arena *arena, Expressions *conjuncts, const Expression *condition)
-{
-    Expressions more = conjuncts_of(arena, condition);
-    vec_each (conjunct, &more)
-        vec_push(arena, conjuncts, *conjunct);
-}
-
-/* Esper's planner of joins throws at an `is null` that stands beside other conditions. */
-static const char *spell_conjunct(const EplWriter *writer, const Expression *test)
-{
-    if (writer->pattern->from.count == 1 || test->kind != EXPRESSION_OPERATION ||
-        test->operation != OPERATOR_IS_MISSING)
-        return epl_spell_operand(writer, test, PRECEDENCE_AND);
-    return string_printf(writer->arena, "not (%s is not null)",
-                         epl_spell_operand(writer, test->operands.items[0], PRECEDENCE_SUM));
-}
-
-void epl_write_origins(Text *out, const EplWriter *writer, const Pattern *pattern)
-{
-    Expressions conditions = {0};
-    write_origin(out, writer, pattern->from.items);
-    if (pattern_has_outer_join(pattern)) {
-        write_joins(out, writer, pattern);
-    } else {
-        for (size_t i = 1; i < pattern->from.count; i++) {
-            text_append(out, ",\n     ");
-            write_origin(out, writer, &pattern->from.items[i]);
-            if (pattern->from.items[i].on)
-                add_conjuncts(writer->arena, &conditions, pattern->from.items[i].on);
-        }
-    }
-    if (pattern->where)
-        add_conjuncts(writer->arena, &conditions, pattern->where);
-    vec_each (condition, &conditions)
-        text_printf(out, "%s%s", condition == conditions.items ? "\nwhere " : " and ",
-                    conditions.count > 1 ? spell_conjunct(writer, *condition)
-                                         : epl_spell_expression(writer, *condition));
 }

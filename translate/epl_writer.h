@@ -19,6 +19,7 @@ typedef struct EplWriter {
     const Pattern *pattern;
     const char **tags;    /* by its streams */
     const Stream *filter; /* the stream whose filter is being spelled, or NULL */
+    Expressions required_keys; /* of an outer join: fields that their streams' filters ask for */
 
     /* In a stage, how each of these is spelled, by its index in the pattern; else NULL. */
     const char **columns, **aggregates, **folds;
@@ -97,6 +98,12 @@ const char *epl_spell_batch_is_full(Arena *arena, const Window *window, const ch
 /* The type and the filter. */
 void epl_write_stream(Text *out, const EplWriter *writer, const Stream *stream);
 void epl_write_windowless(Text *out, const EplWriter *writer, const Origin *origin);
+void epl_write_origin(Text *out, const EplWriter *writer, const Origin *origin);
+
+/* epl_joins.c */
+
+/* Writes what the pattern at hand needs before its statement, and gives the writer for that. */
+EplWriter epl_prepare_join(Text *out, EplWriter *writer);
 
 /* What follows `from`, up to the end of `where`. */
 void epl_write_origins(Text *out, const EplWriter *writer, const Pattern *pattern);

@@ -74,6 +74,7 @@ static void translate_filter(PatternPage *on)
 {
     Strings guard = {0};
     const char *event = origin_read(on, 0, &guard);
+    require_own_times(on, 0, &guard);
     ml_add_condition(&on->scope, &guard, on->pattern->where);
     ml_add_condition(&on->scope, &guard, on->pattern->having);
     Transition *pass = add_responder(on, "Pass", "P_MATCH", &guard, event, NULL);
@@ -86,7 +87,15 @@ static bool passes_straight(const Pattern *pattern)
 {
     return pattern->from.count == 1 && pattern->aggregates.count == 0 &&
            !pattern_own_operator(pattern) && !pattern_has_batches(pattern) &&
-           pattern->emission != EMIT_ONLY_ON_EXPIRY;
+           pattern->emission != EMIT_ONLY_ON_EXPIRY && !pattern_emits_for_groups(pattern);
+}
+
+static bool has_own_times(const Pattern *pattern)
+{
+    vec_each (window, &pattern->from.items[0].windows)
+        if (window->kind == WINDOW_OWN_TIME)
+            return true;
+    return false;
 }
 
 bool is_filter(const Pattern *pattern)
@@ -109,7 +118,7 @@ void translate_pattern(Translator *translator, const Pattern *pattern, const cha
         translate_signals(&on);
     else if (has_short_shape(pattern))
         translate_short_shape(&on);
-    else if (!passes_straight(pattern))
+    else if (!passes_straight(pattern) || (!is_filter(pattern) && has_own_times(pattern)))
         translate_pipeline(&on);
     else if (is_filter(pattern))
         translate_filter(&on);

@@ -257,9 +257,7 @@ static void translate_groups(Pipeline *pipeline)
     PatternPage *on = pipeline->on;
     const Pattern *pattern = on->pattern;
     bool hops = pattern_window(pattern) && window_is_hopping(pattern_window(pattern));
-    bool is_by_group =
-        pattern->emission == EMIT_ALSO_ON_EXPIRY ||
-        (pattern->emission == EMIT_ON_ARRIVAL && pattern_has_batches(pattern) && !hops);
+    bool is_by_group = pattern_emits_for_groups(pattern) && !hops;
     Results results = {pipeline, on, on->translator,
                        .plan = plan_aggregation(on, departure_of(pattern), is_by_group)};
     const Aggregation *plan = &results.plan;
@@ -295,7 +293,8 @@ static void translate_groups(Pipeline *pipeline)
 
 void translate_results(Pipeline *pipeline)
 {
-    if (pipeline->on->pattern->aggregates.count > 0)
+    const Pattern *pattern = pipeline->on->pattern;
+    if (pattern->aggregates.count > 0 || pattern_emits_for_groups(pattern))
         translate_groups(pipeline);
     else
         translate_plain_rows(pipeline);

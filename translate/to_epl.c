@@ -5,24 +5,17 @@
 #include "translate/to_epl.h"
 
 #include "models/epl_differences.h"
+#include "models/epl_refusals.h"
 #include "models/periods.h"
 #include "translate/epl_stages.h"
 
 /* An aggregate with a grouping of its own makes Esper give a row for each event. */
 static const char for_each_row[] = "count(*, group_by: \"each row\") >= 0";
 
-static bool mentions_field(const Expression *expression, size_t index)
-{
-    vec_each (operand, &expression->operands)
-        if (mentions_field(*operand, index))
-            return true;
-    return expression->kind == EXPRESSION_FIELD && expression->index == index;
-}
-
 static bool is_among(const Expressions *expressions, const Expression *field)
 {
     vec_each (expression, expressions)
-        if (mentions_field(*expression, field->index))
+        if (expression_uses_column(*expression, field->index))
             return true;
     return false;
 }
@@ -48,20 +41,12 @@ static bool has_loose_fields(const EplWriter *writer, const Pattern *pattern)
     return found.count > 0;
 }
 
-static bool emits_for_groups(const Pattern *pattern)
-{
-    vec_each (origin, &pattern->from)
-        if (origin->windows.count > 0 && window_is_batch(origin->windows.items))
-            return pattern->emission == EMIT_ON_ARRIVAL || pattern->emission == EMIT_ALSO_ON_EXPIRY;
-    return pattern->emission == EMIT_ALSO_ON_EXPIRY;
-}
-
 /* Esper refuses a key that has no field, and one makes no difference. */
 static Expressions keys_that_matter(const EplWriter *writer, const Pattern *pattern)
 {
     Expressions keys = {0};
     vec_each (key, &pattern->keys) {
-        if (pattern->aggregates.count == 0 && !emits_for_groups(pattern))
+        if (pattern->aggregates.count == 0 && !pattern_emits_for_groups(pattern))
             break;
         if (expression_contains(*key, EXPRESSION_FIELD))
             vec_push(writer->arena, &keys, *key);
@@ -79,7 +64,7 @@ static const char *emission_condition(const EplWriter *writer, const Pattern *pa
     const Window *window = pattern_window(pattern);
     if (window && window_is_hopping(window))
         return epl_spell_batch_is_full(writer->arena, window, "countever(*)");
-    if (emits_for_groups(pattern))
+    if (pattern_emits_for_groups(pattern))
         return "count(*) > 0";
     return window && pattern->aggregates.count > 0 && !has_loose_fields(writer, pattern)
                ? for_each_row
@@ -126,7 +111,7 @@ static void write_statement(Text *out, const EplWriter *writer, const char *targ
     text_append(out, grouping);
     write_having(out, writer, pattern, *grouping != '\0');
     if (pattern->from.count > 1 && pattern->emission == EMIT_ON_ARRIVAL &&
-        emits_for_groups(pattern)) {
+        pattern_emits_for_groups(pattern)) {
         report_warning(
             writer->diagnostics, pattern->at,
             "with batches in a join, Esper also emits for a group that has only lost rows");
@@ -194,11 +179,11 @@ static bool would_overtake(const Model *model, const Pattern *pattern)
 }
 
 /* Its events wait for their turn in a private type. */
-static void write_deferred(Text *out, EplWriter *writer, const char *type)
+static void write_deferred(Text *out, EplWriter *writer, const EplWriter *view, const char *type)
 {
     const char *waiting = epl_name_private_type(writer, "result");
     text_printf(out, "\n@private create schema %s() copyfrom %s;\n", waiting, type);
-    write_statement(out, writer,
+    write_statement(out, view,
                     string_printf(writer->arena, "%s event-precedence(%d)", waiting,
                                   epl_precedence(writer->model, writer->pattern)));
     text_printf(out, "@Name(%s)\ninsert into %s\nselect * from %s;\n", epl_spell_name(writer), type,
@@ -211,17 +196,18 @@ static void write_pattern(Text *out, EplWriter *writer, const Pattern *pattern)
     bool is_inferred = epl_infers_type(pattern->emit.schema);
     StageWriter *write_stages = stage_writer(writer->model, pattern);
     epl_name_events(writer, pattern);
+    EplWriter view = epl_prepare_join(out, writer);
     if (write_stages) {
         Stages stages = stages_begin(out, writer, pattern);
         write_stages(&stages);
     } else if (!is_inferred && would_overtake(writer->model, pattern)) {
-        write_deferred(out, writer, type);
+        write_deferred(out, writer, &view, type);
     } else {
         text_printf(out, "\n@Name(%s)", epl_spell_name(writer));
         if (pattern->priority != 0)
             text_printf(out, " @Priority(%d)", pattern->priority);
         text_append(out, is_inferred ? " @public\n" : "\n");
-        write_statement(out, writer, type);
+        write_statement(out, &view, type);
     }
 }
 
@@ -275,6 +261,8 @@ bool translate_to_epl(Text *out, const Model *model, Diagnostics *diagnostics)
 {
     size_t errors = diagnostics->errors;
     EplWriter writer = {arena_child(out->arena), model, .diagnostics = diagnostics};
+    Refusals refusals = epl_refusals_in_patterns(writer.arena, model);
+    epl_report_refusals(&refusals, true, diagnostics);
     epl_name_types(&writer);
     epl_name_parameters(&writer);
     write_heading(out, model);

@@ -39,6 +39,13 @@ static const char *hop_text(Translator *translator, const Window *window, const 
     return stated ? FORMAT(translator, "(%s - %s)", extent, stated) : extent;
 }
 
+void require_own_times(PatternPage *on, size_t origin, Strings *tests)
+{
+    vec_each (window, &on->pattern->from.items[origin].windows)
+        if (window->kind == WINDOW_OWN_TIME)
+            ml_require_present(&on->scope, tests, window->keys.items[0]);
+}
+
 const char *window_size(PatternPage *on, const Window *window)
 {
     return count_text(on->translator, window->size, window->count);

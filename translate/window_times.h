@@ -4,6 +4,9 @@
 
 #include "translate/pattern_page.h"
 
+/* A row without a time of its own has no place in a window of that origin that goes by one. */
+void require_own_times(PatternPage *on, size_t origin, Strings *tests);
+
 /* A count window's size, as an int. */
 const char *window_size(PatternPage *on, const Window *window);
 

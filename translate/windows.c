@@ -72,20 +72,12 @@ static bool has(const Windows *windows, WindowKind kind)
 
 /* Arrivals */
 
-/* A row without a time of its own has no place in a window that goes by that. */
-static void require_own_times(const Windows *windows, Strings *tests)
-{
-    vec_each (window, &windows->origin->windows)
-        if (window->kind == WINDOW_OWN_TIME)
-            ml_require_present(&windows->on->scope, tests, window->keys.items[0]);
-}
-
 static void add_stream_arrival(Windows *windows)
 {
     PatternPage *on = windows->on;
     Strings guard = {0};
     const char *event = origin_read(on, windows->index, &guard);
-    require_own_times(windows, &guard);
+    require_own_times(windows->on, windows->index, &guard);
     /* All sides of a join take an event before any of them looks for partners. */
     windows->arrive =
         add_stage(windows->pipeline, label(windows, "Arrive"),
@@ -101,7 +93,7 @@ static void add_match_arrival(Windows *windows)
     Place *matches = translate_match_to_tokens(windows->on, windows->index);
     const char *token = parts_token(windows->on, "s, n", &windows->columns, NULL);
     Strings guard = {0};
-    require_own_times(windows, &guard);
+    require_own_times(windows->on, windows->index, &guard);
     windows->arrive =
         add_stage(windows->pipeline, label(windows, "Arrive"), STAGE_ADMIT, windows->index, &guard);
     windows->seen->initial.text = "1`(1, 1)";
