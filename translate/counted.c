@@ -116,6 +116,25 @@ static const char *batch_is_full(const Counted *counted, const Window *window)
                   counted->size, window_hop(counted->on, window));
 }
 
+/* It is the weakest, so that each row is handled before the next. */
+static const Place *add_early_close(Counted *counted)
+{
+    Translator *translator = counted->translator;
+    PatternPage *on = counted->on;
+    Aggregation *plan = &counted->plan;
+    Strings guard = {0};
+    guard_add(on, &guard, FORMAT(translator, "%s' > 0", counted->held));
+    parts_bind(on, &guard, &plan->results);
+    Transition *close = add_transition(translator, on->page, "Close early", "P_INPUT", &guard);
+    add_arc(translator, close, ARC_IN, counted->groups, group_token(plan, AFTER, NULL));
+    if (plan->keys.count == 0)
+        add_arc(translator, close, ARC_OUT, counted->groups, group_token(plan, AT_FIRST, NULL));
+    know_keys(plan);
+    on->gate = NULL;
+    pattern_give_row(on, close, on->pattern->having, "0", "0");
+    return add_finish(on, close);
+}
+
 void translate_counted(PatternPage *on, const Window *window)
 {
     bool shares_events = window->kind == WINDOW_HOPPING_COUNT && window->hop < window->count &&
@@ -146,4 +165,8 @@ void translate_counted(PatternPage *on, const Window *window)
         add_enter(&counted, SLIDE);
     if (shares_events)
         add_carry(&counted);
+    if (window->kind == WINDOW_BATCH_COUNT)
+        note_wait(on, (Wait){WAIT_BATCH_OF_EVENTS, .groups = counted.groups,
+                             .finish = on->translator->options->finishes ? add_early_close(&counted)
+                                                                         : NULL});
 }

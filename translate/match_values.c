@@ -247,9 +247,9 @@ MatchTimer add_timer(Matching *matching, const char *label, const Match *match)
     const char *delay = match->kind == MATCH_SCHEDULE
                             ? ml_schedule_delay(translator, &match->schedule)
                             : ml_calendar_delay(translator, &match->duration, name);
-    return (MatchTimer){
-        add_match_place(matching, FORMAT(translator, "Timer %s", label), "TICKET", ""), delay,
-        strchr(delay, '(') ? "@++anyWait" : delay};
+    Place *timers = add_match_place(matching, FORMAT(translator, "Timer %s", label), "TICKET", "");
+    note_step(matching->on, match, timers);
+    return (MatchTimer){timers, delay, strchr(delay, '(') ? "@++anyWait" : delay};
 }
 
 void start_timer(const Matching *matching, Transition *transition, const MatchTimer *timer,

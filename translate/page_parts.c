@@ -183,7 +183,9 @@ Place *parts_place(PatternPage *on, const char *name, const char *before, const 
 
 Place *parts_timed_place(PatternPage *on, const char *name, const Parts *parts)
 {
-    return add_place(on, name, "INT", parts, NULL, true);
+    Place *place = add_place(on, name, "INT", parts, NULL, true);
+    note_wait(on, (Wait){WAIT_EXPIRY, .timers = place});
+    return place;
 }
 
 Place *add_counter(PatternPage *on, const char *name, const char *initial)
@@ -262,4 +264,3 @@ const char *stream_label(PatternPage *on, const char *name, const Stream *stream
     return is_plain ? FORMAT(on->translator, "%s %s", name, alias)
                     : FORMAT(on->translator, "%s %zu", name, number);
 }
-

@@ -11,7 +11,7 @@ EventTypes translate_event_types(Arena *arena, const Model *model)
         [VALUE_BOOL] = FIELD_BOOL,   [VALUE_INT] = FIELD_INT,       [VALUE_LONG] = FIELD_LONG,
         [VALUE_FLOAT] = FIELD_FLOAT, [VALUE_DOUBLE] = FIELD_DOUBLE, [VALUE_STRING] = FIELD_STRING,
     };
-    EventTypes types = {0};
+    EventTypes types = {.zone = model->zone};
     vec_each (member, &model->schemas) {
         const Schema *schema = *member;
         EventType type = {.name = schema->name,

@@ -5,6 +5,7 @@
 #include "models/model.h"
 #include "pcpn/net/event.h"
 #include "pcpn/net/net.h"
+#include "translate/waits.h"
 
 typedef enum InputKind {
     INPUT_STREAMED, /* fed while the net runs; any field may be null; no monitors */
@@ -29,6 +30,9 @@ typedef struct TranslateOptions {
     bool retires_events;  /* take each off Current when all have seen it, even if nothing needs that
                            */
     bool is_for_cpn_tools; /* warn of what will not run there */
+
+    Waits *waits;  /* is filled, unless it is NULL */
+    bool finishes; /* batches of events can be closed before they are full */
 } TranslateOptions;
 
 /* The event types of a checked model, as its net's interface will list them, except that labels

@@ -49,6 +49,7 @@ void plan_turns(Translator *translator)
 bool hands_over(const Translator *translator, const Pattern *pattern)
 {
     if (translator->options->echoes_input || translator->traffic ||
+        (translator->options->finishes && pattern_has_batches(pattern)) ||
         !(is_filter(pattern) || has_short_shape(pattern)))
         return false;
     const Schema *schema = origin_stream(pattern->from.items)->schema;

@@ -32,6 +32,7 @@ typedef struct Windows {
     Place *oldest; /* where rows leave in order */
     Ring order;    /* where they do not */
     Place *size;
+    Place *marks; /* of a batch */
     VEC(Latest) latest;
 } Windows;
 
@@ -275,6 +276,8 @@ static void add_alarm(const Windows *windows, const Window *window, Transition *
             FORMAT(translator, "()@++%s", window_rest(on, window, phase)));
     add_arc(translator, close, ARC_IN, alarm, "()");
     add_arc(translator, close, ARC_OUT, idle, "[time ()]");
+    note_wait(on, (Wait){WAIT_BATCH_OF_TIME, .timers = alarm, .marks = windows->marks,
+                         .seen = windows->seen});
     pipeline_set_cause(windows->pipeline, close, "0");
 }
 
@@ -300,7 +303,7 @@ static void add_batch_window(Windows *windows, const Window *window)
     Translator *translator = windows->translator;
     PatternPage *on = windows->on;
     const char *began = number(windows, "began"), *ended = number(windows, "ended");
-    Place *marks =
+    Place *marks = windows->marks =
         net_add_place(translator->net, on->page, label(windows, "Batch"), "SEEN", "1`(1, 1)");
     windows->oldest = add_counter(on, label(windows, "Oldest"), "1");
     Strings guard = {0};
@@ -313,6 +316,9 @@ static void add_batch_window(Windows *windows, const Window *window)
              FORMAT(translator, "(%s, j)", ended));
     if (window->kind == WINDOW_BATCH_TIME)
         add_alarm(windows, window, close);
+    else
+        note_batch_of_events(on, (Wait){.marks = marks, .seen = windows->seen}, close,
+                             FORMAT(translator, "j > %s", ended));
     if (windows->leaving.place)
         add_passage(windows, marks, windows->oldest, true);
     if (windows->entering.place)
