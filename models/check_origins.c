@@ -74,7 +74,7 @@ static void check_keys(const CheckScope *scope, const char *place, const Express
 {
     CheckScope inner = scope_in(scope, place);
     vec_each (key, keys)
-        check_expression(&inner, *key);
+        check_key(&inner, *key);
 }
 
 /* Matches */

@@ -91,6 +91,7 @@ void epl_refuse_subquery(EplParser *parser);
 
 /* Each starts at the name of the function. */
 Expression *epl_read_plain_call(EplParser *parser);
+Expression *epl_read_calendar_call(EplParser *parser);
 Expression *epl_read_math_call(EplParser *parser);
 Expression *epl_read_method_call(EplParser *parser, Expression *subject);
 

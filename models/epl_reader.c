@@ -153,7 +153,7 @@ Model *epl_read(Arena *arena, const Source *const *sources, size_t count, Diagno
     size_t errors = diagnostics->errors;
     Reader reader = {NEW(arena, Model), arena, .diagnostics = diagnostics};
     reader.model->arena = arena;
-    reader.model->is_from_epl = true;
+    reader.model->is_from_epl = reader.model->has_java_numbers = true;
     for (size_t i = 0; i < count; i++)
         epl_read_module(reader.model, sources[i], &reader.statements, diagnostics);
     if (diagnostics->errors > errors)

@@ -178,7 +178,7 @@ Model *medit_read(Arena *arena, const char *path, Diagnostics *diagnostics)
 {
     size_t errors = diagnostics->errors;
     Model *model = NEW(arena, Model);
-    model->arena = arena;
+    *model = (Model){arena, .has_java_numbers = true};
     Import import = {arena, diagnostics, .types = {.model = model}};
     Location at = {.source = &(Source){.path = path}};
     if (is_folder(path)) {

@@ -70,7 +70,9 @@ typedef struct Model {
     Comments closing;          /* after the last definition */
     StatedZone stated_zone;
     const char *default_zone; /* for a model that states none, as from --zone; NULL for UTC */
-    const Zone *zone; /* of its calendar, and of the times that people see; set by checking */
+    const Zone *zone;      /* of its calendar, and of the times that people see; set by checking */
+    bool has_java_numbers; /* as its notation has; checking marks the expressions to which it
+                              matters */
     bool is_from_epl;
     Refusals refusals; /* those that lie in how its modules were spelled */
     bool is_from_tesla; /* a double is then a number whose kind the rules do not tell */

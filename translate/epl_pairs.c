@@ -13,10 +13,12 @@ static Slots shared_keys(Stages *stages)
 {
     const Pattern *pattern = stages->pattern;
     Slots keys = stage_keys(stages, &pattern->from.items[0].pair_keys);
-    vec_each (origin, &pattern->from)
-        for (size_t i = 0; i < keys.count; i++)
-            keys.items[i].type =
-                value_type_common(keys.items[i].type, origin->pair_keys.items[i]->type);
+    for (size_t i = 0; i < keys.count; i++) {
+        Expressions sides = {0};
+        vec_each (origin, &pattern->from)
+            vec_push(stages->arena, &sides, origin->pair_keys.items[i]);
+        keys.items[i].type = compared_type(&sides);
+    }
     return keys;
 }
 

@@ -32,7 +32,7 @@ static bool is_key(const Matching *matching, const Listener *listener, const Exp
 static bool add_key(const Matching *matching, Listener *listener, const char *label,
                     const Expression *own, const Expression *earlier)
 {
-    ListenerKey key = {own, earlier, value_type_common(own->type, earlier->type),
+    ListenerKey key = {own, earlier, compared_type_of_two(own, earlier),
                        .is_nullable = can_be_null(matching, own_slots(matching, listener), own) ||
                                       can_be_null(matching, listener->before, earlier)};
     key.variable = ml_variable(

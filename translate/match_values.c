@@ -188,10 +188,7 @@ const char *key_value(const Matching *matching, Slots known, const Expression *e
     MlScope scope = scope_knowing(matching, known, expression);
     if (!value_type_is_real(type))
         return ml_operand(&scope, ml_store(&scope, expression, type, is_nullable), ML_SUM);
-    MlCode code = ml_compute(&scope, expression, type);
-    code.text = TEXT_FOR(matching, "realKey %s", ml_operand(&scope, code, ML_ATOM));
-    code.precedence = ML_APPLICATION;
-    return ml_operand(&scope, ml_settle(&scope, code, "NoNumber"), ML_SUM);
+    return ml_operand(&scope, ml_real_key(&scope, expression, type), ML_SUM);
 }
 
 /* Parts of the net */

@@ -19,13 +19,9 @@ Part part_for_key(PatternPage *on, const Expression *value, ValueType type, bool
         return (Part){ml_field_variable(scope, value->index), colour, NULL, value};
 
     MlCode code =
-        is_real ? ml_compute(scope, value, type) : ml_store(scope, value, type, is_nullable);
-    if (is_real) {
-        code.text = FORMAT(on->translator, "realKey %s", ml_operand(scope, code, ML_ATOM));
-        code.precedence = ML_APPLICATION;
-    }
+        is_real ? ml_real_key(scope, value, type) : ml_store(scope, value, type, is_nullable);
     Part part = part_named(on, name, colour);
-    part.value = ml_operand(scope, ml_settle(scope, code, "NoNumber"), ML_SUM);
+    part.value = ml_operand(scope, code, ML_SUM);
     part.expression = value;
     return part;
 }

@@ -107,6 +107,7 @@ void translate_pattern(Translator *translator, const Pattern *pattern, const cha
 {
     PatternPage on = {translator, pattern, scope_of_pattern(translator, pattern),
                       .page = add_page(translator, page_name, pattern->at)};
+    translator->pattern = pattern;
     on.current = add_current(translator, on.page);
     on.hands_over = hands_over(translator, pattern);
     on.output = on.hands_over ? add_output(translator, on.page) : NULL;
@@ -124,4 +125,5 @@ void translate_pattern(Translator *translator, const Pattern *pattern, const cha
         translate_filter(&on);
     else
         translate_match_to_rows(&on);
+    translator->pattern = NULL;
 }

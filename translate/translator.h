@@ -10,6 +10,7 @@ typedef struct Translator {
     Arena *arena;
     const Model *model;
     const TranslateOptions *options;
+    const Pattern *pattern; /* whose page is being made, or NULL */
     Net *net;
     EventInterface interface; /* its types are in the order of the model's schemas */
     Declarations declarations;
