@@ -5,8 +5,9 @@
  * front and taken away for the back. Both are the same products, and the sum is exact, so what has
  * left the window leaves no trace.
  *
- * Where the length is always the same, the back edge keeps time by the present. Where it follows the
- * calendar, each change carries the time at which it was made, and the back edge goes by that. */
+ * Where the length is always the same, the back edge keeps time by the present. Where it follows
+ * the calendar, each change carries the time at which it was made, and the back edge goes by that.
+ */
 #include "translate/aggregates.h"
 
 static const Piece pieces[] = {
@@ -102,7 +103,8 @@ static void plan_result(Signals *signals, const Expression *call)
     result.value =
         is_mean ? FORMAT(translator, "timeAverage (%s, %s, %s, %s)", signal, back,
                          least ? ml_compute(&on->scope, least, VALUE_DOUBLE).text : "0.0", length)
-                : FORMAT(translator, "timeCovered (%s, %s) / Real.fromLargeInt %s", signal, back, length);
+                : FORMAT(translator, "timeCovered (%s, %s) / Real.fromLargeInt %s", signal, back,
+                         length);
     vec_push(translator->arena, &signals->results, result);
     vec_push(translator->arena, &on->scope.known,
              {call, ml_unwrap(&on->scope, result.variable, VALUE_DOUBLE, is_mean)});
@@ -113,8 +115,8 @@ static void plan_result(Signals *signals, const Expression *call)
 typedef enum Edge { EDGE_NONE, EDGE_FRONT, EDGE_BACK } Edge;
 
 /* With an `edge`, each signal is changed there: to its value, or else to none. */
-static const char *group_of(const Signals *signals, const char *latest, Edge edge,
-                            bool has_values, const char *reported)
+static const char *group_of(const Signals *signals, const char *latest, Edge edge, bool has_values,
+                            const char *reported)
 {
     PatternPage *on = signals->on;
     const char *change = edge == EDGE_FRONT ? "atFront" : "atBack";
@@ -139,7 +141,7 @@ static const char *group_as_it_is(const Signals *signals, const char *latest)
 }
 
 static const char *trail_token(const Signals *signals, const char *number, bool has_values,
- const char *made)
+                               const char *made)
 {
     Strings values = {0};
     vec_each (value, &signals->values)
@@ -223,7 +225,8 @@ static void add_leave(const Signals *signals)
     Translator *translator = signals->translator;
     Transition *leave = add_transition(translator, on->page, "Leave", "P_TIMER", NULL);
     add_swap(translator, leave, add_counter(on, "Oldest", "1"), "j", "j + 1");
-    add_arc(translator, leave, ARC_IN, signals->trail, trail_token(signals, "j", true, signals->made));
+    add_arc(translator, leave, ARC_IN, signals->trail,
+            trail_token(signals, "j", true, signals->made));
     const char *after = group_of(signals, signals->latest, EDGE_BACK, true, signals->reported);
     add_swap(translator, leave, signals->groups, group_as_it_is(signals, signals->latest),
              signals->timers && !signals->rounds
@@ -237,6 +240,7 @@ static void add_rounds(const Signals *signals)
     Translator *translator = signals->translator;
     const char *phase = part_named(on, "phase", "TIMES").variable, *round = signals->round;
     Place *alarm = net_add_place(translator->net, on->page, "Alarm", "ALARM", "");
+    note_wait(on, (Wait){WAIT_BATCH_OF_TIME, .timers = alarm, .is_set_again = true});
     Strings started = {0}, guard = {0};
     guard_add(on, &started, "i > 1");
     Transition *set = add_transition(translator, on->page, "Set alarm", "P_MATCH", &started);
@@ -247,7 +251,9 @@ static void add_rounds(const Signals *signals)
 
     Transition *close = add_transition(translator, on->page, "Close", "P_TIMER", NULL);
     add_swap(translator, close, alarm, "()",
-             FORMAT(translator, "()@++%s", signals->made ? window_rest(on, signals->window, "[time ()]") : window_hop(on, signals->window)));
+             FORMAT(translator, "()@++%s",
+                    signals->made ? window_rest(on, signals->window, "[time ()]")
+                                  : window_hop(on, signals->window)));
     add_swap(translator, close, signals->rounds, round, FORMAT(translator, "%s + 1", round));
 
     guard_add(on, &guard, FORMAT(translator, "%s = %s - 1", signals->reported, round));
