@@ -134,7 +134,7 @@ bool document_settle(Session *session, const OptionValues *settings, const Docum
         return false;
     if (document->model && document->model->is_from_epl) {
         epl_warn_of_differences(document->model, session->diagnostics);
-        Refusals refusals = epl_refusals_as_read(session->arena, document->model);
+        EsperRefusals refusals = epl_refusals_as_read(session->arena, document->model);
         epl_report_refusals(&refusals, document->must_suit_esper, session->diagnostics);
         if (document->must_suit_esper && refusals.count > 0)
             return false;

@@ -152,7 +152,8 @@ static Match *shield_absences(Arena *arena, const Match *match, bool has_end)
     Match *copy = arena_copy(arena, match, sizeof *match);
     copy->operands = (Matches){0};
     vec_each (each, &match->operands) {
-        bool is_early_step = match->kind == MATCH_FOLLOWED_BY && each != &vec_last(&match->operands);
+        bool is_early_step =
+            match->kind == MATCH_FOLLOWED_BY && each != &vec_last(&match->operands);
         bool would_change = is_limited_inside(match, has_end) ||
                             ((is_early_step || match->kind == MATCH_WITHIN) && is_absence(*each));
         Match *operand = shield_absences(arena, *each, gives_an_end(match, has_end));

@@ -303,7 +303,7 @@ static void report_mixture(CepParser *parser, const Match *step)
     report_error(parser->diagnostics, parser->token->at,
                  "'%s' and '%s' can be read together in two ways", words[step->kind],
                  parser->token->text);
-        report_hint(parser->diagnostics, "add parentheses to show which comes first");
+    report_hint(parser->diagnostics, "add parentheses to show which comes first");
     parser->is_lost = true;
 }
 
@@ -365,7 +365,8 @@ void cep_origin(CepParser *parser, Origin *origin)
     if (match->kind == MATCH_EVENT && !reader.has_first)
         origin->stream = match->stream;
     else
-        origin->match = parser->is_lost ? match : cep_read_absences(parser->arena, match, parser->diagnostics);
+        origin->match =
+            parser->is_lost ? match : cep_read_absences(parser->arena, match, parser->diagnostics);
     if (origin->match && reader.enclosed != match && cep_at(parser, "where")) {
         report_error(parser->diagnostics, parser->token->at,
                      "this 'where' could belong to one event or to the whole sequence");

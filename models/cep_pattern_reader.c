@@ -5,10 +5,22 @@
 #include "models/cep_parts_reader.h"
 #include "models/cep_time.h"
 
+/* A sequence's first step starts on the line of its clause, and so shares the comments above. */
+static void read_origin(CepParser *parser, Origin *origin, Comments *clause)
+{
+    cep_origin(parser, origin);
+    if (!origin->match || origin->match->kind != MATCH_FOLLOWED_BY)
+        return;
+    Comments *step = &origin->match->operands.items[0]->comments;
+    vec_each (comment, &step->above)
+        vec_push(parser->arena, &clause->above, *comment);
+    step->above.count = 0;
+}
+
 static void read_from(CepParser *parser, Pattern *pattern)
 {
     Origin origin = {0};
-    cep_origin(parser, &origin);
+    read_origin(parser, &origin, &pattern->comments[CLAUSE_FROM]);
     vec_push(parser->arena, &pattern->from, origin);
 }
 
@@ -28,7 +40,7 @@ static void read_joins(CepParser *parser, Pattern *pattern)
         cep_open_comments(parser, &origin.comments);
         parser->token += kind != JOIN_INNER;
         cep_expect(parser, kind == JOIN_PAIR ? "with" : "join");
-        cep_origin(parser, &origin);
+        read_origin(parser, &origin, &origin.comments);
         if (cep_accept(parser, "on"))
             origin.on = cep_expression(parser);
         cep_close_comments(parser, &origin.comments);

@@ -35,7 +35,8 @@ static void survey_months(const Survey *survey, const Duration *duration, Locati
 static void survey_schedule(const Survey *survey, const Match *match)
 {
     const Schedule *schedule = &match->schedule;
-    if (survey->zone->has_rule && schedule_needs_zone(schedule) && !schedule->allowed[SCHEDULE_HOUR])
+    if (survey->zone->has_rule && schedule_needs_zone(schedule) &&
+        !schedule->allowed[SCHEDULE_HOUR])
         warn(survey, match->at, "Esper passes over the first of the two hours that autumn repeats",
              "name the hours, as in 'hour 0 to 23', to have that in pcpn too");
 }

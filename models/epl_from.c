@@ -211,7 +211,8 @@ static Expression *read_on(EplParser *parser)
     const EplToken *first = parser->token;
     Expression *on = epl_read_expression(parser);
     for (const EplToken *token = first; token < parser->token; token++) {
-        bool opens_group = epl_token_is(token, "(") && (token == first || epl_token_is(token - 1, "and"));
+        bool opens_group =
+            epl_token_is(token, "(") && (token == first || epl_token_is(token - 1, "and"));
         if (opens_group || epl_token_is(token, "is")) {
             epl_note_refusal(parser, token->at, "this in an 'on'",
                              "write only 'a.x = b.x and ...' there, and the rest after 'where'");

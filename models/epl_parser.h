@@ -19,7 +19,7 @@ typedef struct EplParser {
     Comments *comments;     /* of the part that is being read, or NULL */
     Expressions properties; /* every field expression so far; some will turn out to be constants */
     const Expression *each_row; /* the statement's count(*, group_by: "each row"), or NULL */
-    Model *model; /* gets the zone and the refusals; the rest comes later */
+    Model *model;               /* gets the zone and the refusals; the rest comes later */
 } EplParser;
 
 /* Something of Esper's that pcpn lacks, by the word that gives it away. */

@@ -11,7 +11,8 @@ typedef struct Reader {
     EplStatements statements;
     Table types, constants;
     Table streams; /* the names of the types that statements read or insert into */
-    Table definers, wrappers; /* by undeclared stream: its first statement; likewise if that selects * */
+    Table definers,
+        wrappers; /* by undeclared stream: its first statement; likewise if that selects * */
     Table pattern_names;
     Table numbered_patterns, numbered_types; /* by a name: the last number put after it */
 } Reader;

@@ -4,7 +4,7 @@ typedef struct Inspection {
     Arena *arena;
     const Model *model;
     const Pattern *pattern;
-    Refusals found;
+    EsperRefusals found;
 } Inspection;
 
 static void refuse(Inspection *inspection, Location at, const char *what, const char *remedy)
@@ -63,7 +63,7 @@ static bool sees_positions(const Match *whole, const Match *step, const Stream *
 
 /* Refuses only the first field at fault, and returns whether there is one. */
 static bool inspect_value(Inspection *inspection, const Match *whole, const Match *step,
-                         const Expression *value)
+                          const Expression *value)
 {
     if (!value)
         return false;
@@ -162,8 +162,10 @@ static void inspect_joins(Inspection *inspection)
         partners[i] = inspect_on(inspection, i);
     for (size_t inner = 1; inner < count; inner++) {
         for (size_t outer = 1; from[inner].join == JOIN_INNER && outer < count; outer++) {
-            if (from[outer].join == (descends_from(partners, inner, outer) ? JOIN_LEFT : JOIN_RIGHT)) {
-                refuse(inspection, from[inner].match ? from[inner].match->at : from[inner].stream.at,
+            if (from[outer].join ==
+                (descends_from(partners, inner, outer) ? JOIN_LEFT : JOIN_RIGHT)) {
+                refuse(inspection,
+                       from[inner].match ? from[inner].match->at : from[inner].stream.at,
                        "an inner join on a side that an outer join may do without",
                        "let another pattern do the inner join");
                 return;
@@ -188,7 +190,7 @@ static void inspect_pattern(Inspection *inspection)
         inspect_joins(inspection);
 }
 
-Refusals epl_refusals_in_patterns(Arena *arena, const Model *model)
+EsperRefusals epl_refusals_in_patterns(Arena *arena, const Model *model)
 {
     Inspection inspection = {arena, .model = model};
     vec_each (pattern, &model->patterns) {
@@ -200,13 +202,19 @@ Refusals epl_refusals_in_patterns(Arena *arena, const Model *model)
 
 /* What the writer of EPL avoids by spelling it otherwise */
 
-typedef enum Dependence { ON_OWN_EVENT = 1, ON_EARLIER_EVENT = 2, ON_SOMETHING_ELSE = 4 } Dependence;
+typedef enum Dependence {
+    ON_OWN_EVENT = 1,
+    ON_EARLIER_EVENT = 2,
+    ON_SOMETHING_ELSE = 4
+} Dependence;
 
-static unsigned dependence_of(const Inspection *inspection, const Stream *own, const Expression *value)
+static unsigned dependence_of(const Inspection *inspection, const Stream *own,
+                              const Expression *value)
 {
     if (value->kind == EXPRESSION_FIELD)
-        return column_of(inspection, value)->stream == own && !value->has_position ? ON_OWN_EVENT
-                                                                               : ON_EARLIER_EVENT;
+        return column_of(inspection, value)->stream == own && !value->has_position
+                   ? ON_OWN_EVENT
+                   : ON_EARLIER_EVENT;
     unsigned all = value->operands.count == 0 && !epl_is_constant(inspection->model, value)
                        ? ON_SOMETHING_ELSE
                        : 0;
@@ -216,11 +224,12 @@ static unsigned dependence_of(const Inspection *inspection, const Stream *own, c
 }
 
 /* A filter looks a value of the event up in an index, and does not widen it for that. */
-static bool would_widen(const Inspection *inspection, const Stream *own, const Expression *looked_up,
-                        const Expression *other)
+static bool would_widen(const Inspection *inspection, const Stream *own,
+                        const Expression *looked_up, const Expression *other)
 {
     return value_type_is_number(looked_up->type) && value_type_is_number(other->type) &&
-           looked_up->type < other->type && dependence_of(inspection, own, looked_up) == ON_OWN_EVENT &&
+           looked_up->type < other->type &&
+           dependence_of(inspection, own, looked_up) == ON_OWN_EVENT &&
            (dependence_of(inspection, own, other) & ~(unsigned)ON_EARLIER_EVENT) == 0;
 }
 
@@ -243,15 +252,17 @@ static void inspect_filter(Inspection *inspection, const Stream *own, const Expr
             continue;
         const char *narrow = value_type_name(operands[is_reversed ? i : 0]->type);
         const char *wide = value_type_name(operands[is_reversed ? 0 : i]->type);
-        refuse(inspection, test->at,
-               string_printf(inspection->arena, "a filter that compares the event's %s with a %s",
-                             narrow, wide),
-               string_printf(inspection->arena, "widen the event's value, as in 'cast(x, %s)'", wide));
+        refuse(
+            inspection, test->at,
+            string_printf(inspection->arena, "a filter that compares the event's %s with a %s",
+                          narrow, wide),
+            string_printf(inspection->arena, "widen the event's value, as in 'cast(x, %s)'", wide));
         return;
     }
 }
 
-static bool has_loose_field(const Pattern *pattern, const Expression *value, const Expression **field)
+static bool has_loose_field(const Pattern *pattern, const Expression *value,
+                            const Expression **field)
 {
     if (!value || value->kind == EXPRESSION_AGGREGATE)
         return false;
@@ -276,10 +287,12 @@ static void inspect_grouping(Inspection *inspection)
     const Expression *field = NULL;
     vec_each (key, &pattern->keys)
         if (!expression_contains(*key, EXPRESSION_FIELD))
-            refuse(inspection, (*key)->at, "a key of 'group by' that has no property", "leave it out");
+            refuse(inspection, (*key)->at, "a key of 'group by' that has no property",
+                   "leave it out");
     if (pattern->keys.count > 0 && pattern->aggregates.count > 0 &&
         has_loose_field(pattern, pattern->having, &field))
-        refuse(inspection, field->at, "a property in 'having' that is neither grouped by nor aggregated",
+        refuse(inspection, field->at,
+               "a property in 'having' that is neither grouped by nor aggregated",
                "test it after 'where', or put it in an aggregate such as last");
 }
 
@@ -294,13 +307,14 @@ static void inspect_spelling(Inspection *inspection)
     vec_each (origin, &pattern->from)
         vec_each (window, &origin->windows)
             if (window->size && window->size->type != VALUE_INT)
-                refuse(inspection, window->size->at, "a size that is not an int", "write plain digits");
+                refuse(inspection, window->size->at, "a size that is not an int",
+                       "write plain digits");
     for (size_t i = 1; !pattern_has_outer_join(pattern) && i < pattern->from.count; i++)
         inspect_on(inspection, i);
     inspect_grouping(inspection);
 }
 
-Refusals epl_refusals_as_read(Arena *arena, const Model *model)
+EsperRefusals epl_refusals_as_read(Arena *arena, const Model *model)
 {
     Inspection inspection = {arena, .model = model};
     vec_copy(arena, &inspection.found, &model->refusals);
@@ -312,7 +326,7 @@ Refusals epl_refusals_as_read(Arena *arena, const Model *model)
     return inspection.found;
 }
 
-void epl_report_refusals(const Refusals *refusals, bool are_errors, Diagnostics *diagnostics)
+void epl_report_refusals(const EsperRefusals *refusals, bool are_errors, Diagnostics *diagnostics)
 {
     vec_each (refusal, refusals) {
         (are_errors ? report_error : report_warning)(diagnostics, refusal->at, "Esper refuses %s",

@@ -5,15 +5,16 @@
 #include "models/model.h"
 
 /* In the modules that a checked model was read from. */
-Refusals epl_refusals_as_read(Arena *arena, const Model *model);
+EsperRefusals epl_refusals_as_read(Arena *arena, const Model *model);
 
 /* In a checked model's patterns, however they are spelled. */
-Refusals epl_refusals_in_patterns(Arena *arena, const Model *model);
+EsperRefusals epl_refusals_in_patterns(Arena *arena, const Model *model);
 
 /* As errors, or else as warnings. */
-void epl_report_refusals(const Refusals *refusals, bool are_errors, Diagnostics *diagnostics);
+void epl_report_refusals(const EsperRefusals *refusals, bool are_errors, Diagnostics *diagnostics);
 
-/* The earlier side whose field an equation compares with a field of side `origin`; else SIZE_MAX. */
+/* The earlier side whose field an equation compares with a field of side `origin`; else SIZE_MAX.
+ */
 size_t epl_join_partner(const Pattern *pattern, const Expression *equation, size_t origin);
 
 /* Whether it has one value for all events, as Esper sees it when it compiles. */

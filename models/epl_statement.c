@@ -238,8 +238,7 @@ void epl_read_module(Model *model, const Source *source, EplStatements *statemen
                      Diagnostics *diagnostics)
 {
     Arena *arena = model->arena;
-    EplParser parser = {arena, diagnostics, epl_split(arena, source, diagnostics),
-                        .model = model};
+    EplParser parser = {arena, diagnostics, epl_split(arena, source, diagnostics), .model = model};
     const EplToken *last_semicolon = NULL;
     vec_each (token, &parser.text.tokens)
         if (epl_token_is(token, ";"))

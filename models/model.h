@@ -30,12 +30,12 @@ typedef struct StatedZone {
 } StatedZone;
 
 /* Something in a module that pcpn can run, but that Esper would not compile. */
-typedef struct Refusal {
+typedef struct EsperRefusal {
     Location at;
     const char *what, *remedy;
-} Refusal;
+} EsperRefusal;
 
-typedef VEC(Refusal) Refusals;
+typedef VEC(EsperRefusal) EsperRefusals;
 
 typedef enum DefinitionKind {
     DEFINITION_EVENT,
@@ -74,8 +74,8 @@ typedef struct Model {
     bool has_java_numbers; /* as its notation has; checking marks the expressions to which it
                               matters */
     bool is_from_epl;
-    Refusals refusals; /* those that lie in how its modules were spelled */
-    bool is_from_tesla; /* a double is then a number whose kind the rules do not tell */
+    EsperRefusals refusals; /* those that lie in how its modules were spelled */
+    bool is_from_tesla;     /* a double is then a number whose kind the rules do not tell */
 } Model;
 
 /* Shortest first; NULL past the last. */

@@ -1,9 +1,9 @@
 /* Joins and `where` in EPL. Esper's `on` is narrow, so that of an inner join moves to `where`.
  *
  * With an outer join, `on` is a look-up in which null finds null, whereas the model's `=` is never
- * true of a missing key. Where a side's events would be of no use without their key, its filter asks
- * for one. Elsewhere the events are first copied with a stand-in for the key, and the other side's
- * key must equal both: no value equals both null and the stand-in. */
+ * true of a missing key. Where a side's events would be of no use without their key, its filter
+ * asks for one. Elsewhere the events are first copied with a stand-in for the key, and the other
+ * side's key must equal both: no value equals both null and the stand-in. */
 #include "models/epl_refusals.h"
 #include "translate/epl_writer.h"
 

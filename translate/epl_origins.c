@@ -44,7 +44,8 @@ void epl_write_stream(Text *out, const EplWriter *writer, const Stream *stream)
     vec_each (key, &writer->required_keys) {
         if (writer->pattern->columns.items[(*key)->index].stream != stream)
             continue;
-        Expression *test = expression_operation(writer->arena, (*key)->at, OPERATOR_IS_PRESENT, *key, NULL);
+        Expression *test =
+            expression_operation(writer->arena, (*key)->at, OPERATOR_IS_PRESENT, *key, NULL);
         test->type = VALUE_BOOL;
         if (filter) {
             test = expression_operation(writer->arena, (*key)->at, OPERATOR_AND, filter, test);

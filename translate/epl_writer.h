@@ -17,8 +17,8 @@ typedef struct EplWriter {
 
     /* Of the pattern at hand. */
     const Pattern *pattern;
-    const char **tags;    /* by its streams */
-    const Stream *filter; /* the stream whose filter is being spelled, or NULL */
+    const char **tags;         /* by its streams */
+    const Stream *filter;      /* the stream whose filter is being spelled, or NULL */
     Expressions required_keys; /* of an outer join: fields that their streams' filters ask for */
 
     /* In a stage, how each of these is spelled, by its index in the pattern; else NULL. */

@@ -173,7 +173,8 @@ static bool feeds_a_pattern(const Model *model, const Pattern *pattern)
 static bool would_overtake(const Model *model, const Pattern *pattern)
 {
     vec_each (other, &model->patterns)
-        if (epl_has_stages(model, other) && emits_before(other, pattern) && feeds_a_pattern(model, other))
+        if (epl_has_stages(model, other) && emits_before(other, pattern) &&
+            feeds_a_pattern(model, other))
             return feeds_a_pattern(model, pattern);
     return false;
 }
@@ -261,7 +262,7 @@ bool translate_to_epl(Text *out, const Model *model, Diagnostics *diagnostics)
 {
     size_t errors = diagnostics->errors;
     EplWriter writer = {arena_child(out->arena), model, .diagnostics = diagnostics};
-    Refusals refusals = epl_refusals_in_patterns(writer.arena, model);
+    EsperRefusals refusals = epl_refusals_in_patterns(writer.arena, model);
     epl_report_refusals(&refusals, true, diagnostics);
     epl_name_types(&writer);
     epl_name_parameters(&writer);

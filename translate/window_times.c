@@ -137,8 +137,8 @@ const char *ml_batch_start(Translator *translator, const Window *window)
     if (window->ends == ENDS_ELAPSED && !length->months)
         return FORMAT(translator, "(time () - %s)", length_text(translator, window, "batch"));
     const char *grid = grid_text(translator, window, "batch");
-    const char *start = grid ? FORMAT(translator, "%s (localTime (time ()), 0)", grid)
-                             : "localTime (time ())";
+    const char *start =
+        grid ? FORMAT(translator, "%s (localTime (time ()), 0)", grid) : "localTime (time ())";
     if (length->amount)
         start = FORMAT(translator, "%s - %s", start, length_text(translator, window, "batch"));
     if (length->months)
