@@ -101,7 +101,7 @@ static Ticks ticks_of(Arena *arena, const Axis *axis, Range range, int parts)
 {
     if (range.low > range.high)
         range = (Range){0, 1};
-    return choose_ticks(arena, axis->scale, range.low, range.high, parts);
+    return choose_ticks(arena, axis->scale, axis->zone, range.low, range.high, parts);
 }
 
 /* As many as have room for their labels side by side. */
@@ -236,7 +236,11 @@ static double write_bottom_axis(const Frame *frame)
 {
     const Canvas *canvas = &frame->canvas;
     const Ruler *ruler = canvas->is_sideways ? &canvas->y : &canvas->x;
-    const char *title = canvas->is_sideways ? frame->plot->y.title : frame->plot->x.title;
+    const Axis *axis = canvas->is_sideways ? &frame->plot->y : &frame->plot->x;
+    const char *title = axis->title;
+    if (!title && axis->scale == SCALE_DATE)
+        title =
+            string_printf(canvas->arena, "time in %s", axis->zone ? zone_name(axis->zone) : "UTC");
     double last_line = frame->bottom;
     vec_each (tick, &ruler->ticks.list) {
         double pixel = ruler_pixel(ruler, tick->value), middle = frame->bottom - BASELINE;

@@ -16,6 +16,7 @@ typedef struct Axis {
     Scale scale;
     bool has_range; /* then it shows from low to high, and further if the data need it */
     double low, high;
+    const Zone *zone; /* of dates; NULL for UTC. An axis without a title names it. */
 } Axis;
 
 /* One that is not finite is left out, and breaks a line. So is an interval. */

@@ -98,30 +98,61 @@ static const char *date_label(Arena *arena, double time, double step, bool is_fi
     return text_string(&label);
 }
 
-static Ticks clock_ticks(Arena *arena, Scale scale, double low, double high, int parts)
+static Ticks duration_ticks(Arena *arena, double low, double high, int parts)
 {
     Ticks ticks = {.low = low, .high = high};
     double step = clock_step((high - low) / parts);
-    for (int64_t i = (int64_t)ceil(low / step); (double)i * step <= high; i++) {
-        double time = (double)i * step;
+    for (int64_t i = (int64_t)ceil(low / step); (double)i * step <= high; i++)
         vec_push(arena, &ticks.list,
-                 {time, scale == SCALE_DATE ? date_label(arena, time, step, ticks.list.count == 0)
-                                            : duration_label(arena, time, step)});
+                 {(double)i * step, duration_label(arena, (double)i * step, step)});
+    return ticks;
+}
+
+static double offset_at(const Zone *zone, double time)
+{
+    return zone ? (double)zone_offset(zone, (int64_t)time) : 0;
+}
+
+static double instant_of(const Zone *zone, double local)
+{
+    return zone ? (double)zone_instant(zone, (int64_t)local) : local;
+}
+
+/* Ticks are round on the zone's clocks. Steps of up to an hour are laid for the offset at each end
+ * in turn, so that the hour which is repeated in autumn has its ticks twice. */
+static Ticks clock_ticks(Arena *arena, const Zone *zone, double low, double high, int parts)
+{
+    Ticks ticks = {.low = low, .high = high};
+    double step = clock_step((high - low) / parts);
+    const double offsets[] = {offset_at(zone, low), offset_at(zone, high)};
+    bool is_fine = step <= HOUR;
+    size_t passes = is_fine && offsets[0] != offsets[1] ? 2 : 1;
+    for (size_t pass = 0; pass < passes; pass++) {
+        double last = high + offsets[is_fine ? pass : 1];
+        for (int64_t i = (int64_t)ceil((low + offsets[pass]) / step); (double)i * step <= last;
+             i++) {
+            double local = (double)i * step;
+            double time = is_fine ? local - offsets[pass] : instant_of(zone, local);
+            bool exists = step >= DAY || time + offset_at(zone, time) == local;
+            if (exists && time >= low && time <= high)
+                vec_push(arena, &ticks.list,
+                         {time, date_label(arena, local, step, ticks.list.count == 0)});
+        }
     }
     return ticks;
 }
 
-static Ticks month_ticks(Arena *arena, double low, double high, int parts)
+static Ticks month_ticks(Arena *arena, const Zone *zone, double low, double high, int parts)
 {
     double least = (high - low) / parts / MEAN_MONTH;
     int step = least <= 3   ? (int)ceil(least)
                : least <= 6 ? 6
                             : 12 * (int)fmax(round_step(least / 12), 1);
     Ticks ticks = {.low = low, .high = high};
-    Date start = date_from_days((int64_t)floor(low / DAY));
+    Date start = date_from_days((int64_t)floor((low + offset_at(zone, low)) / DAY));
     for (int month = (start.year * 12 + start.month + step - 2) / step * step;; month += step) {
         Date date = {month / 12, month % 12 + 1, 1};
-        double time = (double)date_to_days(date) * DAY;
+        double time = instant_of(zone, (double)date_to_days(date) * DAY);
         if (time > high)
             return ticks;
         if (time >= low)
@@ -136,7 +167,7 @@ static bool is_within_calendar(double low, double high)
     return low >= (double)date_to_days((Date){1, 1, 1}) * DAY && high < (double)TIME_LIMIT;
 }
 
-Ticks choose_ticks(Arena *arena, Scale scale, double low, double high, int parts)
+Ticks choose_ticks(Arena *arena, Scale scale, const Zone *zone, double low, double high, int parts)
 {
     bool is_time = scale == SCALE_DURATION || scale == SCALE_DATE;
     double size = fmax(fabs(low), fabs(high));
@@ -149,7 +180,8 @@ Ticks choose_ticks(Arena *arena, Scale scale, double low, double high, int parts
     }
     if (!is_time || !is_within_calendar(low, high))
         return number_ticks(arena, scale, low, high, parts);
-    if (scale == SCALE_DATE && (high - low) / parts > 20.0 * DAY)
-        return month_ticks(arena, low, high, parts);
-    return clock_ticks(arena, scale, low, high, parts);
+    if (scale == SCALE_DURATION)
+        return duration_ticks(arena, low, high, parts);
+    bool has_months = (high - low) / parts > 20.0 * DAY;
+    return (has_months ? month_ticks : clock_ticks)(arena, zone, low, high, parts);
 }

@@ -2,14 +2,14 @@
 #ifndef ANALYSIS_PLOT_TICKS_H
 #define ANALYSIS_PLOT_TICKS_H
 
-#include "pcpn/base/vec.h"
+#include "pcpn/base/zone.h"
 
 typedef enum Scale {
     SCALE_NUMBER,
     SCALE_WHOLE,    /* no tick falls between integers */
     SCALE_PERCENT,  /* 1 is labelled 100 % */
     SCALE_DURATION, /* milliseconds, labelled in the unit that suits them */
-    SCALE_DATE,     /* milliseconds since 1970, labelled in UTC */
+    SCALE_DATE,     /* milliseconds since 1970, labelled by a zone's clocks */
 } Scale;
 
 /* Values beyond this cannot be plotted, since the distance between two might overflow. */
@@ -26,7 +26,8 @@ typedef struct Ticks {
     VEC(Tick) list;
 } Ticks;
 
-/* The range may be a single value. It is cut into at most about `parts`, which is at least 2. */
-Ticks choose_ticks(Arena *arena, Scale scale, double low, double high, int parts);
+/* The range may be a single value. It is cut into at most about `parts`, which is at least 2.
+ * The zone is for dates; NULL is UTC. */
+Ticks choose_ticks(Arena *arena, Scale scale, const Zone *zone, double low, double high, int parts);
 
 #endif

@@ -19,9 +19,6 @@ enum {
     KEPT_COLUMNS = 2048,
 };
 
-/* A clock past this, some time in 1973, is taken to tell the date. */
-static const double EARLIEST_DATE = 1e11;
-
 typedef struct SamplePath {
     const Chapter *chapter;
     const SweepPoint *point;
@@ -197,8 +194,8 @@ static bool record(void *data, const Event *event)
     if (series)
         add_datum(path->chapter->arena, &series->data,
                   (Datum){.x = (double)event->time, .y = is_events ? 0 : reading_of(event, field)});
-    if ((double)event->time > EARLIEST_DATE)
-        path->plot.x = (Axis){.scale = SCALE_DATE};
+    if (event->time >= FIRST_DATED_TIME)
+        path->plot.x = (Axis){.scale = SCALE_DATE, .zone = path->chapter->report->model->zone};
     return true;
 }
 
@@ -260,7 +257,7 @@ static void share_scale(SamplePaths *paths)
                     high = fmax(high, datum->y);
                 }
     vec_each (path, paths)
-        path->plot.y = (Axis){path->signal, SCALE_NUMBER, low <= high, low, high};
+        path->plot.y = (Axis){path->signal, SCALE_NUMBER, low <= high, low, .high = high};
 }
 
 static size_t number_name(Arena *arena, Strings *names, const char *name)

@@ -13,7 +13,7 @@ static const char AWKWARD_AS_READ[] = "<b>&\"'%s]]>\uFFFD\uFFFD\uFFFD\uFFFD é";
 
 static const char *labels(Scale scale, double low, double high)
 {
-    Ticks ticks = choose_ticks(arena, scale, low, high, 5);
+    Ticks ticks = choose_ticks(arena, scale, NULL, low, high, 5);
     Text text = {.arena = arena};
     vec_each (tick, &ticks.list)
         text_printf(&text, "%s%s", text.length ? "|" : "", tick->label);
@@ -48,6 +48,29 @@ static void times_get_ticks_of_the_clock_and_calendar(void)
                 "1970|1980|1990|2000");
 }
 
+static const char *local_labels(const char *zone, double low, double high)
+{
+    Ticks ticks =
+        choose_ticks(arena, SCALE_DATE, zone_load(arena, zone, NOWHERE, diagnostics), low, high, 5);
+    Text text = {.arena = arena};
+    vec_each (tick, &ticks.list)
+        text_printf(&text, "%g h: %s|", (tick->value - low) / HOUR, tick->label);
+    return text_string(&text);
+}
+
+static void dates_are_marked_by_the_clocks_of_their_zone(void)
+{
+    double spring = midnight(2024, 3, 31), autumn = midnight(2024, 10, 27);
+    ASSERT_TEXT(local_labels("Europe/Madrid", spring, spring + 3.0 * HOUR),
+                "0 h: 01:00\n2024-03-31|1 h: 03:00|2 h: 04:00|3 h: 05:00|");
+    ASSERT_TEXT(local_labels("Europe/Madrid", autumn, autumn + 3.0 * HOUR),
+                "0 h: 02:00\n2024-10-27|1 h: 02:00|2 h: 03:00|3 h: 04:00|");
+    ASSERT_TEXT(local_labels("Europe/Madrid", autumn - DAY, autumn + 2.0 * DAY),
+                "22 h: 2024-10-27|47 h: 2024-10-28|71 h: 2024-10-29|");
+    ASSERT_TEXT(local_labels("Asia/Kolkata", midnight(2024, 1, 1), midnight(2024, 5, 1)),
+                "738.5 h: 2024-02|1434.5 h: 2024-03|2178.5 h: 2024-04|2898.5 h: 2024-05|");
+}
+
 static double random_value(uint64_t *state)
 {
     int exponent = draw(state, 4) ? (int)draw(state, 20) - 5 : (int)draw(state, 610) - 315;
@@ -59,7 +82,7 @@ static void ticks_are_few_distinct_and_cover_any_range(void)
     uint64_t state = 1;
     for (int round = 0; round < 5000; round++) {
         double low = random_value(&state), high = low + fabs(random_value(&state));
-        Ticks ticks = choose_ticks(arena, (Scale)draw(&state, SCALE_DATE + 1), low, high, 6);
+        Ticks ticks = choose_ticks(arena, (Scale)draw(&state, SCALE_DATE + 1), NULL, low, high, 6);
         CU_ASSERT(ticks.low <= low && ticks.low < ticks.high && high <= ticks.high);
         CU_ASSERT(ticks.list.count >= 1 && ticks.list.count <= 9);
         for (size_t i = 1; i < ticks.list.count; i++) {
@@ -198,6 +221,7 @@ int main(void)
     static const CU_TestInfo tests[] = {
         TEST(numbers_get_round_ticks),
         TEST(times_get_ticks_of_the_clock_and_calendar),
+        TEST(dates_are_marked_by_the_clocks_of_their_zone),
         TEST(ticks_are_few_distinct_and_cover_any_range),
         TEST(thinning_keeps_ends_peaks_and_gaps),
         TEST(any_string_stays_text),
