@@ -1,5 +1,6 @@
 #include "api/run_report.h"
 
+#include "analysis/page/redaction.h"
 #include "api/command_line.h"
 #include "pcpn/base/calendar.h"
 #include "pcpn/base/file.h"
@@ -62,9 +63,12 @@ void run_report_close(Session *session, const Request *request, const Document *
     if (!review || !request->report)
         return;
     const char *slash = strrchr(request->file, '/');
+    Redaction redaction =
+        redaction_of(arena, document->model, document->model ? document->source : NULL);
     review_write_page(&page, review,
                       &(Provenance){slash && slash[1] ? slash + 1 : request->file,
                                     request_as_command(arena, "run", request), accounts.bytes,
-                                    document->model ? document->source : NULL});
+                                    redaction.listing.text ? &redaction.listing : NULL});
+    redact_markup(&redaction, &page);
     file_write(request->report, page.bytes, page.length, session->diagnostics);
 }
