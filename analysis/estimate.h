@@ -2,7 +2,7 @@
 #ifndef ANALYSIS_ESTIMATE_H
 #define ANALYSIS_ESTIMATE_H
 
-#include "monitors/study.h"
+#include "monitors/summary.h"
 
 /* What too few runs cannot tell is unknown, which is not the same as an observed NaN. */
 typedef struct Figure {
@@ -24,12 +24,18 @@ static inline Figure figure_of(double value)
 /* A quantile that is not reached, or an end that is not bounded, is unknown. */
 Figure figure_if_finite(double value);
 
-/* A breakpoint's probability, or a collector's mean over the runs in which it saw something. */
+/* What a monitor is about: a probability, the count of occurrences, or else the average. */
 Estimate estimate_monitor(const Study *study, const MonitorSummary *monitor);
 
-/* The runs that a breakpoint stopped, or in which a collector saw something; and their share. */
-uint64_t monitor_hits(const MonitorSummary *monitor);
+/* The share of the runs that monitor_hits counts. */
 Estimate estimate_chance(const Study *study, const MonitorSummary *monitor);
+
+/* The mean of each run's average, over the runs in which the collector observed something. */
+Estimate estimate_average(const Study *study, const MonitorSummary *collector);
+
+/* The mean number of observations in a run, and the mean of their sum, over all runs. */
+Estimate estimate_count(const Study *study, const MonitorSummary *collector);
+Estimate estimate_sum(const Study *study, const MonitorSummary *collector);
 
 Estimate estimate_difference(const Study *study, const Difference *difference);
 

@@ -50,6 +50,7 @@ typedef enum CrossingVerdict {
 /* The answer to the inverse question, for one combination of the other axes. */
 typedef struct Crossing {
     const char *parameter, *monitor;
+    size_t monitor_index;
     const char *label; /* of that combination; "" if there is only one */
     double bound;
     size_t first_point, point_count; /* that it rests on, by ascending value of the last axis */

@@ -1,6 +1,7 @@
 /* Tidy tables: one observation in each row, and an empty cell for what is unknown. */
 #include "analysis/results_writers.h"
 
+#include "analysis/caveats.h"
 #include "streams/csv.h"
 
 #include <inttypes.h>
@@ -60,8 +61,9 @@ typedef struct Summary {
     const SweepPoint *point;
     const char *monitor, *kind, *unit;
     Estimate estimate;
+    size_t index;                    /* of the monitor */
     const MonitorSummary *collector; /* this and the rest may be NULL */
-    const char *baseline;
+    const char *figure_of, *baseline;
     const Crossing *crossing;
 } Summary;
 
@@ -76,6 +78,37 @@ static void add_spread(Text *out, const MonitorSummary *collector)
                               box.median.interval.low, box.median.interval.high};
     for (size_t i = 0; i < COUNT_OF(figures); i++)
         add_figure(out, figure_if_finite(figures[i]));
+}
+
+static void add_estimate(Text *out, Estimate estimate)
+{
+    add_figure(out, estimate.mean);
+    add_figure(out, estimate.low);
+    add_figure(out, estimate.high);
+}
+
+static void add_totals(Text *out, const Study *study, const MonitorSummary *collector)
+{
+    Estimate none = {0};
+    add_estimate(out, collector && collector->is_time_to_event ? estimate_chance(study, collector)
+                                                               : none);
+    if (collector)
+        add_count(out, collector->counts.count);
+    else
+        add_text(out, NULL);
+    add_estimate(out, collector ? estimate_count(study, collector) : none);
+    add_estimate(out, collector ? estimate_sum(study, collector) : none);
+}
+
+static void add_caveats(Text *out, const Summary *row)
+{
+    const Study *study = &row->point->study;
+    add_text(out, study->monitors.items[row->index].is_occurrences ? "count" : NULL);
+    add_text(out, row->figure_of);
+    if (study->data_limit.applies)
+        add_count(out, (uint64_t)study->blocks.in_file);
+    else
+        add_text(out, NULL);
 }
 
 static void write_summary(Text *out, const AllResults *all, const Summary *row)
@@ -105,33 +138,45 @@ static void write_summary(Text *out, const AllResults *all, const Summary *row)
     add_figure(out, crossing ? figure_of(crossing->bound) : (Figure){0});
     add_text(out, crossing ? verdict_name(crossing->verdict) : NULL);
     add_flag(out, vec_last(all).is_partial);
+    add_totals(out, study, row->collector);
+    add_caveats(out, row);
     text_append_char(out, '\n');
 }
 
 static void write_summaries(Text *out, const AllResults *all, const Results *results)
 {
     const SweepPoint *points = results->points.items;
-    vec_each (point, &results->points)
-        vec_each (monitor, &point->study.monitors)
+    vec_each (point, &results->points) {
+        for (size_t i = 0; i < point->study.monitors.count; i++) {
+            const MonitorSummary *monitor = &point->study.monitors.items[i];
             write_summary(out, all,
                           &(Summary){results, point, monitor->name, monitor_kind_name(monitor),
-                                     monitor->unit, estimate_monitor(&point->study, monitor),
-                                     .collector = monitor->is_breakpoint ? NULL : monitor});
+                                     monitor->unit, estimate_monitor(&point->study, monitor), i,
+                                     monitor->is_probability ? NULL : monitor,
+                                     .figure_of = word_figure_of(out->arena, point, 1, i)});
+        }
+    }
     vec_each (contrast, &results->contrasts) {
         const SweepPoint *point = &points[contrast->point];
+        const SweepPoint both[] = {*point, points[contrast->baseline]};
         const MonitorSummary *monitor = &point->study.monitors.items[contrast->monitor];
-        write_summary(out, all,
-                      &(Summary){results, point, monitor->name, "difference", monitor->unit,
-                                 contrast->estimate,
-                                 .baseline = points[contrast->baseline].policy});
+        write_summary(
+            out, all,
+            &(Summary){results, point, monitor->name, "difference", monitor->unit,
+                       contrast->estimate, contrast->monitor,
+                       .figure_of = word_figure_of(out->arena, both, 2, contrast->monitor),
+                       .baseline = points[contrast->baseline].policy});
     }
     vec_each (crossing, &results->crossings) {
         const SweepPoint *point = &points[crossing->first_point];
+        size_t index = crossing->monitor_index;
         Estimate estimate = {point->study.runs, crossing->value, crossing->low,
                              .high = crossing->high};
-        write_summary(out, all,
-                      &(Summary){results, point, crossing->monitor, "crossing", NULL, estimate,
-                                 .crossing = crossing});
+        write_summary(
+            out, all,
+            &(Summary){results, point, crossing->monitor, "crossing", NULL, estimate, index,
+                       .figure_of = word_figure_of(out->arena, point, crossing->point_count, index),
+                       .crossing = crossing});
     }
 }
 
@@ -142,7 +187,9 @@ void results_write_csv(Text *out, const AllResults *all)
     if (all->items[0].points.count > 0)
         add_parameter_names(out, all->items[0].points.items);
     text_append(out, ",experiment,policy,baseline,censored,q1,median,q3,median_ci95_low,"
-                     "median_ci95_high,parameter,bound,verdict,partial\n");
+                     "median_ci95_high,parameter,bound,verdict,partial,probability,"
+                     "probability_ci95_low,probability_ci95_high,counted_runs,count,count_ci95_low,"
+                     "count_ci95_high,sum,sum_ci95_low,sum_ci95_high,shows,of,blocks\n");
     vec_each (results, all)
         write_summaries(out, all, results);
 }
@@ -153,19 +200,23 @@ void runs_write_csv_header(Text *out, const SweepPoint *any)
 {
     text_append(out, "monitor,replication,value,censored,unit,seed,experiment,scenario,policy");
     add_parameter_names(out, any);
-    text_append_char(out, '\n');
+    text_append(out, ",stopped_by\n");
 }
 
 void runs_write_csv(Text *out, const RunRows *rows, uint64_t replication, const RunRecord *record)
 {
+    const char *stopper = NULL;
+    for (size_t i = rows->monitors->count; i-- > 0;)
+        if (rows->monitors->items[i].is_breakpoint && record->findings[i].is_seen)
+            stopper = rows->monitors->items[i].name;
     const Finding *finding = record->findings;
     vec_each (monitor, rows->monitors) {
         bool is_censored = monitor->is_time_to_event && !finding->is_seen;
         csv_write_string(out, monitor->name);
         add_count(out, replication);
-        bool is_known = monitor->is_occurrences
-                            ? !isnan(finding->value)
-                            : monitor->is_breakpoint || finding->is_seen || is_censored;
+        bool is_known = monitor->is_occurrences ? !isnan(finding->value)
+                                                : monitor->is_breakpoint || monitor->is_chance ||
+                                                      finding->is_seen || is_censored;
         add_figure(out, (Figure){is_known, finding->value});
         add_flag(out, is_censored);
         add_text(out, monitor->unit);
@@ -174,6 +225,7 @@ void runs_write_csv(Text *out, const RunRows *rows, uint64_t replication, const 
         add_text(out, rows->point->scenario);
         add_text(out, rows->point->policy);
         add_parameters(out, rows->point, NULL);
+        add_text(out, stopper);
         text_append_char(out, '\n');
         finding++;
     }

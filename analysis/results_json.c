@@ -1,10 +1,11 @@
 #include "analysis/results_writers.h"
 
+#include "analysis/caveats.h"
 #include "streams/json_members.h"
 
 const char *monitor_kind_name(const MonitorSummary *monitor)
 {
-    return monitor->is_breakpoint ? "breakpoint" : "collector";
+    return monitor->is_breakpoint ? "breakpoint" : monitor->is_probability ? "chance" : "collector";
 }
 
 const char *verdict_name(CrossingVerdict verdict)
@@ -70,26 +71,101 @@ static void write_quantile(Text *out, const char *key, Quantile quantile)
     text_append_char(out, '}');
 }
 
-static void write_monitor(Text *out, const Study *study, const MonitorSummary *monitor)
+static void write_extent(Text *out, const Estimate *estimate)
 {
-    Estimate estimate = estimate_monitor(study, monitor);
+    write_figure(out, "sd", estimate->deviation);
+    write_figure(out, "min", estimate->min);
+    write_figure(out, "max", estimate->max);
+}
+
+static void write_quartiles(Text *out, BoxPlot box)
+{
+    write_quantile(out, "q1", box.lower);
+    write_quantile(out, "median", box.median);
+    write_quantile(out, "q3", box.upper);
+}
+
+static void write_named_estimate(Text *out, const char *key, Estimate estimate)
+{
+    json_key(out, key, "{");
+    write_estimate(out, &estimate);
+    text_append_char(out, '}');
+}
+
+/* Each occurrence is observed as a 1, so the spread that matters is that of their count. */
+static void write_occurrences(Text *out, const Study *study, const MonitorSummary *monitor)
+{
+    double only = monitor->averages.count > 0 ? 1 : NAN;
+    Quantile each = {only, {only, only}};
+    write_quartiles(out, (BoxPlot){each, each, .upper = each});
+    json_text(out, "shows", "count");
+    Estimate count = estimate_count(study, monitor);
+    json_key(out, "count", "{");
+    write_estimate(out, &count);
+    write_extent(out, &count);
+    write_quartiles(out, histogram_box(&monitor->histogram));
+    text_append_char(out, '}');
+}
+
+static void write_collector(Text *out, const Study *study, const MonitorSummary *monitor)
+{
+    Estimate average = estimate_average(study, monitor);
+    write_estimate(out, &average);
+    write_extent(out, &average);
+    json_text(out, "unit", monitor->unit);
+    if (monitor->is_time_to_event) {
+        json_count(out, "censored", monitor->histogram.censored);
+        write_named_estimate(out, "probability", estimate_chance(study, monitor));
+    }
+    if (monitor->is_occurrences) {
+        write_occurrences(out, study, monitor);
+    } else {
+        write_quartiles(out, histogram_box(&monitor->histogram));
+        write_named_estimate(out, "count", estimate_count(study, monitor));
+    }
+    write_named_estimate(out, "sum", estimate_sum(study, monitor));
+}
+
+static void write_stoppers(Text *out, const SweepPoint *points, size_t count, size_t monitor)
+{
+    Arena *scratch = arena_child(out->arena);
+    Strings stoppers = monitor_stoppers(scratch, points, count, monitor);
+    if (stoppers.count > 0) {
+        json_key(out, "until", "[");
+        vec_each (name, &stoppers) {
+            json_separate(out);
+            json_write_string(out, *name);
+        }
+        text_append_char(out, ']');
+        json_text(out, "of", word_figure_of(scratch, points, count, monitor));
+    }
+    arena_free(scratch);
+}
+
+static void write_monitor(Text *out, const SweepPoint *point, size_t index)
+{
+    const MonitorSummary *monitor = &point->study.monitors.items[index];
     json_key(out, monitor->name, "{");
     json_text(out, "kind", monitor_kind_name(monitor));
-    write_estimate(out, &estimate);
-    if (!monitor->is_breakpoint) {
-        write_figure(out, "sd", estimate.deviation);
-        write_figure(out, "min", estimate.min);
-        write_figure(out, "max", estimate.max);
+    if (monitor->is_probability) {
+        Estimate chance = estimate_chance(&point->study, monitor);
+        write_estimate(out, &chance);
+    } else {
+        write_collector(out, &point->study, monitor);
     }
-    json_text(out, "unit", monitor->unit);
-    if (monitor->is_time_to_event)
-        json_count(out, "censored", monitor->histogram.censored);
-    if (!monitor->is_breakpoint) {
-        BoxPlot box = histogram_box(&monitor->histogram);
-        write_quantile(out, "q1", box.lower);
-        write_quantile(out, "median", box.median);
-        write_quantile(out, "q3", box.upper);
-    }
+    write_stoppers(out, point, 1, index);
+    text_append_char(out, '}');
+}
+
+static void write_history(Text *out, const Study *study)
+{
+    if (!study->data_limit.applies)
+        return;
+    json_key(out, "history", "{");
+    json_count(out, "blocks", (uint64_t)study->blocks.in_file);
+    write_figure(out, "blocks_per_run", figure_of(study->blocks.in_run));
+    write_figure(out, "worth", figure_of(study->data_limit.worth));
+    json_text(out, "note", word_history(out->arena, study));
     text_append_char(out, '}');
 }
 
@@ -148,9 +224,10 @@ static void write_point(Text *out, const Results *results, const SweepPoint *poi
         json_flag(out, "precise", study->is_precise);
     json_count(out, "steps", study->steps);
     json_text(out, "folder", study->folder);
+    write_history(out, study);
     json_key(out, "monitors", "{");
-    vec_each (monitor, &study->monitors)
-        write_monitor(out, study, monitor);
+    for (size_t i = 0; i < study->monitors.count; i++)
+        write_monitor(out, point, i);
     text_append_char(out, '}');
     write_differences(out, results, point);
 }
@@ -167,6 +244,8 @@ static void write_crossing(Text *out, const Results *results, const Crossing *cr
         json_flag(out, "rising", crossing->is_rising);
     write_figure(out, "value", crossing->value);
     write_interval(out, crossing->low, crossing->high);
+    write_stoppers(out, &results->points.items[crossing->first_point], crossing->point_count,
+                   crossing->monitor_index);
 }
 
 static void open_document(Text *out, const AllResults *all)

@@ -1,5 +1,6 @@
 #include "analysis/results_remarks.h"
 
+#include "analysis/caveats.h"
 #include "analysis/text_table.h"
 #include "models/cep_expression_writer.h"
 
@@ -103,11 +104,19 @@ void results_write_heading(Text *out, const Results *results)
 /* What the tables leave unsaid */
 
 typedef struct Caveats {
-    bool has_partial_mean, has_censored, has_time_to_event, has_stops, has_mean;
-    uint64_t cut_short;
-    size_t imprecise, complete;
+    bool has_partial_mean, has_censored, has_time_to_event, has_steady_mean;
+    uint64_t cut_short, imprecise_runs;
+    size_t complete;
     const char *first_folder, *last_folder;
 } Caveats;
+
+static bool is_steady(const Study *study, const MonitorSummary *monitor)
+{
+    if (monitor->is_probability || monitor_sample(monitor)->squares != 0)
+        return false;
+    Estimate mean = estimate_monitor(study, monitor);
+    return mean.low.value < mean.high.value;
+}
 
 static Caveats gather_caveats(const Results *results)
 {
@@ -118,22 +127,43 @@ static Caveats gather_caveats(const Results *results)
             if (results->crossings.count > 0)
                 continue; /* only probabilities are shown */
             bool shows_mean = results->axes.count == 0 || !monitor->is_time_to_event;
-            caveats.has_partial_mean |=
-                !monitor->is_breakpoint && shows_mean && monitor->averages.count < study->runs;
+            caveats.has_partial_mean |= !monitor->is_probability && !monitor->is_occurrences &&
+                                        shows_mean && monitor->averages.count < study->runs;
             caveats.has_censored |=
                 monitor->histogram.censored > 0 && (results->axes.count > 0 || study->runs > 1);
-            caveats.has_stops |= monitor->stops > 0;
-            caveats.has_mean |= !monitor->is_breakpoint && !monitor->is_time_to_event;
+            caveats.has_steady_mean |= shows_mean && is_steady(study, monitor);
             caveats.has_time_to_event |= monitor->is_time_to_event;
         }
         caveats.cut_short += study->cut_short;
         caveats.complete += study->is_complete;
-        caveats.imprecise +=
-            results->precision.reach > 0 && study->is_complete && !study->is_precise;
+        if (results->precision.reach > 0 && study->is_complete && !study->is_precise)
+            caveats.imprecise_runs = study->runs;
         caveats.first_folder = caveats.first_folder ? caveats.first_folder : study->folder;
         caveats.last_folder = study->folder ? study->folder : caveats.last_folder;
     }
     return caveats;
+}
+
+/* With several points, each monitor's table has said what it is of. */
+static void write_stops(Text *out, const Results *results)
+{
+    const SweepPoint *points = results->points.items;
+    bool is_any_cut_short = false, has_heading = false;
+    for (size_t i = 0; results->points.count > 0 && i < points->study.monitors.count; i++) {
+        const MonitorSummary *monitor = &points->study.monitors.items[i];
+        const char *figure_of = word_figure_of(out->arena, points, results->points.count, i);
+        is_any_cut_short |= figure_of && !monitor->is_time_to_event;
+        if (!figure_of || results->axes.count > 0)
+            continue;
+        text_printf(out, "%s  %s: %s\n",
+                    has_heading ? ""
+                                : "Runs were stopped, so these figures are not of whole runs:\n",
+                    monitor->name, figure_of);
+        has_heading = true;
+    }
+    if (is_any_cut_short && points->scenario && results->crossings.count == 0)
+        text_append(out,
+                    "To let every run go on to its end, write 'chance of' for 'stop at first'.\n");
 }
 
 static void write_notes(Text *out, const Results *results)
@@ -141,6 +171,9 @@ static void write_notes(Text *out, const Results *results)
     Caveats caveats = gather_caveats(results);
     if (caveats.has_partial_mean)
         text_append(out, "A mean counts only the runs in which its monitor saw something.\n");
+    if (caveats.has_steady_mean)
+        text_append(out,
+                    "Where all runs agree, the interval allows for a rare one that would not.\n");
     if (caveats.has_censored)
         text_append(
             out, "Quartiles count a run without the event as censored: later than its end (>).\n");
@@ -148,15 +181,18 @@ static void write_notes(Text *out, const Results *results)
         text_append(out, "Differences are taken run by run, on the same random numbers.\n");
     if (results->contrasts.count > 0 && caveats.has_time_to_event)
         text_append(out, "In a difference of times, a run without the event counts to its end.\n");
-    if (results->contrasts.count > 0 && caveats.has_stops && caveats.has_mean)
-        text_append(out,
-                    "A run that a monitor stops is measured only up to there, by all of them.\n");
+    write_stops(out, results);
+    Strings others = list_caveats(out->arena, results);
+    vec_each (caveat, &others)
+        write_paragraph(out, *caveat);
     if (caveats.cut_short > 0)
         text_printf(out, "%" PRIu64 " of the runs ended at the limit set by --steps or --until.\n",
                     caveats.cut_short);
-    if (caveats.imprecise > 0)
-        text_printf(out, "The precision was NOT reached%s in %" PRIu64 " runs; -n allows more.\n",
-                    results->axes.count > 0 ? " everywhere" : "", results->runs);
+    if (caveats.imprecise_runs > 0)
+        text_printf(out, "The precision was NOT reached%s in %" PRIu64 " runs; %s.\n",
+                    results->axes.count > 0 ? " everywhere" : "", caveats.imprecise_runs,
+                    caveats.imprecise_runs < results->runs ? "that takes more history"
+                                                           : "-n allows more");
     if (caveats.first_folder != caveats.last_folder)
         text_printf(out, "Files are in %s to %s, in the order of the rows.\n", caveats.first_folder,
                     caveats.last_folder);

@@ -1,6 +1,7 @@
 /* For a terminal. One point has a row for each monitor; several have a table for each monitor. */
 #include "analysis/results_writers.h"
 
+#include "analysis/caveats.h"
 #include "analysis/results_remarks.h"
 #include "analysis/text_table.h"
 
@@ -88,43 +89,53 @@ static const char *scale_end(Arena *arena, double end)
 
 /* One point */
 
-static void add_monitor_row(TextTable *table, const Study *study, const MonitorSummary *monitor)
+static bool has_probability(const MonitorSummary *monitor)
+{
+    return monitor->is_probability || monitor->is_time_to_event;
+}
+
+static void add_chance_row(TextTable *table, const Study *study, const MonitorSummary *monitor)
+{
+    Estimate chance = estimate_chance(study, monitor);
+    add_estimate(table, &chance, true, NULL);
+    ADD_CELLS(table, count_cell(table->arena, monitor_hits(monitor)));
+}
+
+static void add_mean_row(TextTable *table, const Study *study, const MonitorSummary *monitor)
 {
     Arena *arena = table->arena;
     Estimate estimate = estimate_monitor(study, monitor);
-    text_table_start_row(table);
-    ADD_CELLS(table, monitor->name);
-    add_estimate(table, &estimate, monitor->is_breakpoint, monitor->unit);
-    if (monitor->is_breakpoint)
-        ADD_CELLS(table, count_cell(arena, monitor->stops));
-    else
-        ADD_CELLS(table, count_cell(arena, estimate.n),
-                  figure_brief(arena, estimate.deviation, DEVIATION_DIGITS),
-                  figure_brief(arena, estimate.min, EXTREME_DIGITS),
-                  figure_brief(arena, estimate.max, EXTREME_DIGITS));
+    add_estimate(table, &estimate, false, monitor->unit);
+    ADD_CELLS(table, count_cell(arena, estimate.n),
+              figure_brief(arena, estimate.deviation, DEVIATION_DIGITS),
+              figure_brief(arena, estimate.min, EXTREME_DIGITS),
+              figure_brief(arena, estimate.max, EXTREME_DIGITS));
 }
 
-static void add_monitors(TextTable *table, const Study *study, bool are_breakpoints)
+/* A time to an event is in both tables. */
+static void add_monitors(TextTable *table, const Study *study, bool are_chances)
 {
     size_t start = table->rows.count;
     vec_each (monitor, &study->monitors) {
-        if (monitor->is_breakpoint != are_breakpoints)
+        if (are_chances ? !has_probability(monitor) : monitor->is_probability)
             continue;
         if (table->rows.count == start) {
             text_table_start_row(table);
             text_table_start_row(table);
-            if (are_breakpoints)
+            if (are_chances)
                 ADD_CELLS(table, "Monitor", "Probability", "95% interval", "Hits");
             else
                 ADD_CELLS(table, "Monitor", "Mean", "95% interval", "Runs", "SD", "Min", "Max");
         }
-        add_monitor_row(table, study, monitor);
+        text_table_start_row(table);
+        ADD_CELLS(table, monitor->name);
+        (are_chances ? add_chance_row : add_mean_row)(table, study, monitor);
     }
 }
 
 static bool has_spread(const MonitorSummary *monitor)
 {
-    return !monitor->is_breakpoint && monitor->histogram.seen + monitor->histogram.censored > 1;
+    return !monitor->is_probability && monitor->histogram.seen + monitor->histogram.censored > 1;
 }
 
 /* Each monitor has a scale of its own, whose ends are on either side of its plot. */
@@ -177,19 +188,14 @@ static void start_point_row(const Sheet *sheet, TextTable *table, const SweepPoi
         ADD_CELLS(table, point ? point->coordinates[i].text : sheet->results->axes.items[i].name);
 }
 
-static bool shows_chance(const Sheet *sheet, const MonitorSummary *monitor)
-{
-    return monitor->is_breakpoint || sheet->results->crossings.count > 0;
-}
-
 static void add_point_row(const Sheet *sheet, TextTable *table, const SweepPoint *point,
-                          size_t index)
+                          size_t index, bool shows_chance)
 {
     Arena *arena = sheet->arena;
     const Study *study = &point->study;
     const MonitorSummary *monitor = &study->monitors.items[index];
     start_point_row(sheet, table, point);
-    if (shows_chance(sheet, monitor)) {
+    if (shows_chance) {
         Estimate chance = estimate_chance(study, monitor);
         add_estimate(table, &chance, true, NULL);
         ADD_CELLS(table, string_printf(arena, "%" PRIu64 " of %" PRIu64, monitor_hits(monitor),
@@ -250,30 +256,46 @@ static void write_contrasts(const Sheet *sheet, const MonitorSummary *monitor, s
             continue;
         start_point_row(sheet, &table, &points[contrast->point]);
         ADD_CELLS(&table, points[contrast->baseline].policy);
-        add_estimate(&table, &contrast->estimate, monitor->is_breakpoint, NULL);
+        add_estimate(&table, &contrast->estimate, monitor->is_probability, NULL);
         ADD_CELLS(&table, count_cell(sheet->arena, contrast->estimate.n));
     }
     text_table_write(sheet->out, &table);
 }
 
-static void write_monitor(const Sheet *sheet, const MonitorSummary *monitor, size_t index)
+static void write_points(const Sheet *sheet, const MonitorSummary *monitor, size_t index,
+                         bool shows_chance)
 {
     TextTable table = {.arena = sheet->arena};
     start_point_row(sheet, &table, NULL);
-    if (shows_chance(sheet, monitor))
+    if (shows_chance)
         ADD_CELLS(&table, "Probability", "95% interval", "Hits");
     else if (monitor->is_time_to_event)
         ADD_CELLS(&table, QUARTILE_HEADINGS, "Censored");
     else
         ADD_CELLS(&table, "Mean", "95% interval", "Runs", "Median");
     vec_each (point, &sheet->results->points)
-        add_point_row(sheet, &table, point, index);
-    (shows_chance(sheet, monitor) ? add_bars : add_boxes)(sheet, &table, index);
-
-    const char *unit = shows_chance(sheet, monitor) ? NULL : monitor->unit;
-    text_printf(sheet->out, "\n%s%s%s\n", monitor->name, unit ? ", in " : "", unit ? unit : "");
+        add_point_row(sheet, &table, point, index, shows_chance);
+    (shows_chance ? add_bars : add_boxes)(sheet, &table, index);
     text_table_write(sheet->out, &table);
-    if (sheet->results->contrasts.count > 0)
+}
+
+static void write_monitor(const Sheet *sheet, const MonitorSummary *monitor, size_t index)
+{
+    const Results *results = sheet->results;
+    bool is_search = results->crossings.count > 0;
+    bool shows_chance = is_search || has_probability(monitor);
+    bool shows_values = !is_search && !monitor->is_probability;
+    const char *unit = shows_values ? monitor->unit : NULL;
+    const char *figure_of =
+        word_figure_of(sheet->arena, results->points.items, results->points.count, index);
+    text_printf(sheet->out, "\n%s%s%s%s%s\n", monitor->name, unit ? ", in " : "", unit ? unit : "",
+                figure_of ? ": " : "", figure_of ? figure_of : "");
+    if (shows_chance)
+        write_points(sheet, monitor, index, true);
+    text_append(sheet->out, shows_chance && shows_values ? "\n" : "");
+    if (shows_values)
+        write_points(sheet, monitor, index, false);
+    if (results->contrasts.count > 0)
         write_contrasts(sheet, monitor, index);
 }
 

@@ -230,6 +230,8 @@ static bool search_from(Sweep *sweep, const SweepPoint *base)
     if (!crossing_find(sweep->arena, sweep->experiment->search, probe, &(Probing){sweep, base},
                        &crossing))
         return false;
+    const Study *study = &vec_last(&results->points).study;
+    crossing.monitor_index = (size_t)(find_monitor(sweep, study) - study->monitors.items);
     crossing.point_count = results->points.count - crossing.first_point;
     vec_push(sweep->arena, &results->crossings, crossing);
     return true;

@@ -15,6 +15,7 @@ Rig *rig_open(Session *session, const Request *request, const SweepPoint *point)
         .more_files = request->more_files,
         .scenario = point->scenario,
         .policy = point->policy,
+        .reading.zone = request->reading.zone,
         .until = request->until,
         .seed = request->seed,
         .steps = request->steps,

@@ -12,7 +12,7 @@ static void warn_if_unwatched(Session *session, const Document *document)
     if (document->model && document->model->watches.count == 0 &&
         document->model->scenarios.count > 0) {
         report_warning(session->diagnostics, document->at, "this model has no monitor");
-        report_hint(session->diagnostics, "add one, such as 'monitor alert: stop at first NAME'");
+        report_hint(session->diagnostics, "add one, such as 'monitor alert: chance of NAME'");
     } else if (document->net && document->net->monitors.count == 0) {
         report_warning(session->diagnostics, document->at,
                        "this net has no monitor, so its runs measure nothing");

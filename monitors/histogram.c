@@ -154,9 +154,22 @@ static bool step_to_event(Step *step)
     return false;
 }
 
+static double weight_at(const Step *step)
+{
+    const Histogram *histogram = step->histogram;
+    return run_weight(histogram->data_limit, histogram->seen + histogram->censored);
+}
+
 static bool is_plausible(const Step *step, double share)
 {
-    return share_is_plausible(step->size - step->left, step->left, share);
+    double weight = weight_at(step);
+    return share_is_plausible((step->size - step->left) * weight, step->left * weight, share);
+}
+
+static Interval interval_at(const Step *step)
+{
+    double weight = weight_at(step);
+    return share_interval((step->size - step->left) * weight, step->left * weight);
 }
 
 static double between(double low, double high, double part)
@@ -241,8 +254,7 @@ Curve histogram_curve(Arena *arena, const Histogram *histogram, size_t most)
         bool shows =
             curve.count == 0 || is_last_rise || step.after - vec_last(&curve).share >= least_rise;
         if ((step.bin->seen > 0 && shows) || step.bin == end.bin)
-            vec_push(arena, &curve,
-                     {step.bin->max, step.after, share_interval(step.size - step.left, step.left)});
+            vec_push(arena, &curve, {step.bin->max, step.after, interval_at(&step)});
     }
     return curve;
 }

@@ -21,8 +21,9 @@ typedef struct Bin {
 /* A zeroed one is empty. NaN has no place in an order, and is left out. */
 typedef struct Histogram {
     uint64_t seen, censored;
-    unsigned coarseness; /* how many of a double's last bits are ignored */
-    VEC(Bin) bins;       /* ascending */
+    unsigned coarseness;  /* how many of a double's last bits are ignored */
+    VEC(Bin) bins;        /* ascending */
+    DataLimit data_limit; /* which widens the intervals */
 } Histogram;
 
 /* INFINITY stands for "not reached", and at an end of the interval for "no bound". */

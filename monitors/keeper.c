@@ -18,6 +18,7 @@ struct Keeper {
     RunLog *log;  /* NULL until a study needs it */
     size_t begun; /* how many studies */
     size_t arm_count;
+    bool resamples;   /* the study in hand does */
     uint64_t model;   /* of the study in hand */
     bool has_doubted; /* it has said that the model could not be verified */
     double seconds, due;
@@ -147,6 +148,7 @@ bool keeper_begin(Keeper *keeper, Fingerprint fingerprint, const Arm *arms, size
                         .tally = {.arena = keeper->arena}};
     keeper->arm_count = arm_count;
     keeper->model = fingerprint.model;
+    keeper->resamples = arms->interface && arms->interface->blocks.in_file > 0;
     if (keeper->begun++ == keeper->checkpoint.studies.count) {
         vec_push(keeper->arena, &keeper->checkpoint.studies, study);
         keeper->is_behind = true;
@@ -174,13 +176,18 @@ bool keeper_note_run(Keeper *keeper, const RunRecord *arms, bool is_delivered)
 
 static void doubt_model(Keeper *keeper)
 {
+    Location at = {.source = &keeper->name};
     keeper->has_doubted = true;
-    report_warning(keeper->diagnostics, (Location){.source = &keeper->name},
+    report_warning(keeper->diagnostics, at,
                    "this checkpoint is in format 1, so the model could not be verified");
-    report_hint(
-        keeper->diagnostics,
-        "its options and monitors fit, and its runs are kept as the earlier pcpn made them; "
-        "if the model or its data have changed since, delete it to start afresh");
+    report_hint(keeper->diagnostics, "its options and monitors fit; if the model or its data have "
+                                     "changed since, delete it to start afresh");
+    if (keeper->resamples) {
+        report_warning(keeper->diagnostics, at,
+                       "its runs were resampled out of step with the calendar, and without the end "
+                       "of the file, so these results may be far off");
+        report_hint(keeper->diagnostics, "delete it to do those runs again");
+    }
 }
 
 bool keeper_offer(Keeper *keeper, const Tally *tally, bool is_last)

@@ -84,6 +84,7 @@ static void put_monitor(Text *out, const Monitor *monitor)
                                      monitor->stop};
     for (size_t i = 0; i < COUNT_OF(functions); i++)
         put_code(out, functions[i]);
+    bytes_put_word(out, monitor->is_chance);
     bytes_put_word(out, monitor->timed);
     bytes_put_word(out, monitor->inverted);
     bytes_put_real(out, monitor->stopwatch.unit);

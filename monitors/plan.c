@@ -18,7 +18,7 @@ static Stopwatch *find_stopwatches(Arena *arena, const CompiledNet *net,
     Stopwatch *stopwatches = NEW_ARRAY(arena, Stopwatch, monitors->count);
     for (size_t i = 0; i < monitors->count; i++)
         vec_each (monitor, &net->monitors)
-            if (monitor->name == monitors->items[i].name)
+            if (monitor->name == monitors->items[i].ml_name)
                 stopwatches[i] = monitor->source->stopwatch;
     return stopwatches;
 }

@@ -1,16 +1,23 @@
 #include "monitors/precision.h"
 
-#include <math.h>
+#include "monitors/summary.h"
 
 enum {
-    FIRST_LOOK = 100,    /* and so many values, at least, before their spread is trusted */
+    FIRST_LOOK = 100,
+    /* No interval can allow for large values of which none has come. So a mean is promising only
+     * from this many values, and ends at 3,200 or more: by then, a kind of run that comes once in a
+     * thousand has been seen in 96 % of the studies. */
+    FEWEST_VALUES = 2400,
     STEADY_RUNS = 10000, /* before values that were all alike are taken to be always so */
+    /* With so many times the runs that a resampled file is worth, more would narrow an interval by
+     * under half a percent. */
+    RUNS_PER_WORTH = 100,
 };
 
-static bool has_breakpoint(const Study *study)
+static bool has_probability(const Study *study)
 {
     vec_each (monitor, &study->monitors)
-        if (monitor->is_breakpoint)
+        if (monitor->is_probability)
             return true;
     return false;
 }
@@ -19,7 +26,7 @@ static bool is_concerned(const Precision *precision, const Study *study,
                          const MonitorSummary *monitor)
 {
     return precision->monitor ? string_equal(monitor->name, precision->monitor)
-                              : monitor->is_breakpoint == has_breakpoint(study);
+                              : monitor->is_probability == has_probability(study);
 }
 
 bool precision_check(const Tally *tally, Diagnostics *diagnostics)
@@ -44,28 +51,42 @@ bool precision_check(const Tally *tally, Diagnostics *diagnostics)
     return false;
 }
 
+uint64_t precision_most_runs(const Tally *tally)
+{
+    const StudyOptions *options = tally->plan->options;
+    DataLimit limit = tally->results.arms.items->data_limit;
+    double useful = fmax(ceil(RUNS_PER_WORTH * limit.worth), STEADY_RUNS);
+    return options->precision.reach > 0 && limit.applies && useful < (double)options->runs
+               ? (uint64_t)useful
+               : options->runs;
+}
+
 /* 100, 150, 200, 300, 400, 600 and so on. */
 uint64_t precision_next_look(const Tally *tally)
 {
-    const StudyOptions *options = tally->plan->options;
-    uint64_t look = FIRST_LOOK;
+    uint64_t look = FIRST_LOOK, most = precision_most_runs(tally);
     while (look + look / 2 <= tally->runs)
         look *= 2;
     look += look <= tally->runs ? look / 2 : 0;
-    return options->precision.reach > 0 && look < options->runs ? look : options->runs;
+    return tally->plan->options->precision.reach > 0 && look < most ? look : most;
+}
+
+static bool can_be_judged(const Sample *sample, uint64_t runs)
+{
+    return sample->count >= FEWEST_VALUES && (sample->squares != 0 || runs >= STEADY_RUNS);
 }
 
 /* Half the interval, as a multiple of what is allowed. INFINITY or NaN if it cannot be told. */
-static double excess(const Precision *precision, const MonitorSummary *monitor, uint64_t runs)
+static double excess(const Precision *precision, const Study *study, const MonitorSummary *monitor)
 {
-    const Sample *sample = &monitor->averages;
-    double estimate = monitor->is_breakpoint ? (double)monitor->stops / (double)runs : sample->mean;
-    if (!monitor->is_breakpoint && sample->count < FIRST_LOOK)
+    const Sample *sample = monitor_sample(monitor);
+    if (!monitor->is_probability && !can_be_judged(sample, study->runs))
         return INFINITY;
-    if (!monitor->is_breakpoint && sample->squares == 0)
-        return runs < STEADY_RUNS ? INFINITY : 0;
-    Interval interval =
-        monitor->is_breakpoint ? binomial_interval(monitor->stops, runs) : sample_interval(sample);
+    double estimate =
+        monitor->is_probability ? (double)monitor->hits / (double)study->runs : sample->mean;
+    Interval interval = monitor->is_probability
+                            ? study_chance_interval(study, monitor)
+                            : study_mean_interval(study, sample, monitor->domain);
     double allowed = precision->reach * (precision->is_relative ? fabs(estimate) : 1);
     return (interval.high - interval.low) / 2 / allowed;
 }
@@ -76,7 +97,7 @@ static bool is_within(const Tally *tally, double most)
     vec_each (study, &tally->results.arms)
         vec_each (monitor, &study->monitors)
             if (is_concerned(precision, study, monitor) &&
-                !(excess(precision, monitor, tally->runs) <= most))
+                !(excess(precision, study, monitor) <= most))
                 return false;
     return true;
 }
@@ -87,7 +108,13 @@ void precision_look(Tally *tally)
     if (options->precision.reach == 0)
         return;
     tally->is_precise =
-        (tally->is_promising || tally->runs == options->runs) && is_within(tally, 1);
+        (tally->is_promising || tally->runs == precision_most_runs(tally)) && is_within(tally, 1);
     tally->is_promising =
         is_within(tally, sqrt((double)precision_next_look(tally) / (double)tally->runs));
+}
+
+void precision_review(Tally *tally)
+{
+    if (tally->is_precise && (tally->runs == 0 || !is_within(tally, 1)))
+        tally->is_precise = tally->is_promising = false;
 }

@@ -11,10 +11,16 @@
 /* False after reporting that the precision has no monitor to go by. */
 bool precision_check(const Tally *tally, Diagnostics *diagnostics);
 
+/* As many as were allowed, or fewer if a resampled file makes more of no use. */
+uint64_t precision_most_runs(const Tally *tally);
+
 /* The number of runs at the next look. Without a precision, it is all of them. */
 uint64_t precision_next_look(const Tally *tally);
 
 /* Sets is_precise and is_promising. */
 void precision_look(Tally *tally);
+
+/* Lets a restored study go on if it was called precise by a laxer rule, as in format 1. */
+void precision_review(Tally *tally);
 
 #endif

@@ -19,6 +19,8 @@ static Finding finding_of(const MonitorResult *monitor, Stopwatch stopwatch, dou
     const MonitorState *state = monitor->state;
     if (monitor->is_breakpoint)
         return (Finding){state->stopped, .is_seen = state->stopped};
+    if (monitor->is_chance)
+        return (Finding){state->seen.max > 0, .is_seen = state->seen.max > 0};
     if (state->seen.count == 0)
         return (Finding){.value = stopwatch.unit > 0 ? (now - stopwatch.zero) / stopwatch.unit : 0};
     double count = (double)state->seen.count;

@@ -49,7 +49,7 @@ static bool watch_progress(void *data, uint64_t done)
 
 static bool is_complete(const Tally *tally)
 {
-    return tally->is_precise || tally->runs == tally->plan->options->runs;
+    return tally->is_precise || tally->runs >= precision_most_runs(tally);
 }
 
 static bool run_the_rest(Tally *tally, Diagnostics *diagnostics)
@@ -73,7 +73,6 @@ static void conclude(const Tally *tally, size_t arm)
 {
     const StudyFiles *files = &tally->plan->arms.items[arm].files;
     Study *study = &tally->results.arms.items[arm];
-    study->runs = tally->runs;
     study->is_complete = is_complete(tally);
     study->is_precise = tally->is_precise;
     bool has_files = files->kept_runs > 0 && (files->has_reports || tally->listings[arm].has_files);
@@ -95,6 +94,7 @@ const Comparison *replicate_arms(Arena *arena, const Arm *arms, size_t arm_count
         report_hint(diagnostics, "to resume, give the model with the monitors that it had then");
         return NULL;
     }
+    precision_review(tally);
     if (!from.is_final && !run_the_rest(tally, diagnostics))
         return NULL;
 

@@ -43,13 +43,15 @@ static void list_results(Simulation *simulation, Arena *arena, const CompiledNet
             !(is_breakpoint(kind) || is_collector(kind)))
             continue;
         vec_push(arena, &simulation->results,
-                 {.name = monitor->name,
+                 {.name = monitor->source->label ? monitor->source->label : monitor->name,
+                  .ml_name = monitor->name,
                   .unit = monitor->source->unit,
                   .is_breakpoint = is_breakpoint(kind),
                   .is_timed = monitor->timed,
                   .has_log = monitor->file != NULL,
                   .is_time_to_event = monitor->source->stopwatch.unit > 0,
                   .is_occurrences = kind == MONITOR_OCCURRENCES,
+                  .is_chance = monitor->source->is_chance,
                   .state = &simulation->watch->states[i]});
     }
 }

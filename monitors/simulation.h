@@ -41,10 +41,11 @@ typedef struct RunLimits {
 #define NO_LIMITS ((RunLimits){UINT64_MAX, INT64_MAX})
 
 typedef struct MonitorResult {
-    const char *name;
+    const char *name; /* the user's */
+    const char *ml_name;
     const char *unit;   /* may be NULL */
     bool is_breakpoint; /* else a data collector */
-    bool is_timed, has_log, is_time_to_event, is_occurrences;
+    bool is_timed, has_log, is_time_to_event, is_occurrences, is_chance;
     const MonitorState *state; /* follows the run */
 } MonitorResult;
 

@@ -16,6 +16,14 @@ typedef struct RunSpan {
     uint64_t first, count;
 } RunSpan;
 
+/* What the model knows of a collector's values, which its net does not tell. */
+typedef struct NamedDomain {
+    const char *monitor;
+    Domain domain;
+} NamedDomain;
+
+typedef VEC(NamedDomain) NamedDomains;
+
 /* One of the nets that a study compares. All must have the same monitors, in the same order. */
 typedef struct Arm {
     const CompiledNet *net;
@@ -24,6 +32,7 @@ typedef struct Arm {
     /* A digest of the model and the data that the net was made from. With 0, checkpoints and ranks
      * go by the net itself. */
     uint64_t meaning;
+    NamedDomains domains; /* may lack any */
 } Arm;
 
 /* What one monitor made of one run. The value of a probability is 1 or 0, and that of occurrences
@@ -52,7 +61,7 @@ typedef struct RunRecord {
 typedef struct Precision {
     double reach;        /* the most that half an interval may measure; 0 for no precision */
     bool is_relative;    /* the reach is a share of the estimate */
-    const char *monitor; /* NULL for all the breakpoints, or without any, all the collectors */
+    const char *monitor; /* NULL for all the probabilities, or without any, all the collectors */
 } Precision;
 
 typedef struct FailedRun {
@@ -104,11 +113,14 @@ typedef struct Checkpoints {
 } Checkpoints;
 
 typedef struct MonitorSummary {
-    const char *name;
-    const char *unit; /* may be NULL */
+    const char *name;    /* the user's */
+    const char *ml_name; /* which the names of its files have */
+    const char *unit;    /* may be NULL */
+    bool is_probability; /* a breakpoint, or a chance, which ends no run */
     bool is_breakpoint, is_timed, has_log;
     bool is_time_to_event, is_occurrences;
-    uint64_t stops;      /* the runs that a breakpoint ended */
+    Domain domain;       /* of the findings' values */
+    uint64_t hits;       /* the runs in which the event of a probability came */
     Sample averages;     /* a collector's average in each run where it observed something */
     Sample counts, sums; /* of its observations in each run, except runs from a format 1 file */
     Histogram
@@ -121,15 +133,17 @@ typedef struct MonitorSummary {
 typedef struct Study {
     uint64_t runs, steps;
     uint64_t cut_short; /* the runs that a limit ended */
-    bool is_complete;   /* it was not interrupted */
-    bool is_precise;    /* it had a precision, and reached it */
+    Blocks blocks;      /* of the file that the runs resample, if they do */
+    DataLimit data_limit;
+    bool is_complete; /* it was not interrupted */
+    bool is_precise;  /* it had a precision, and reached it */
     VEC(MonitorSummary) monitors;
     const char *folder; /* of its files; NULL if it has none */
     uint64_t kept_runs; /* the first so many have their own files there */
 } Study;
 
-/* One monitor in the second arm less the same in the first, run by run. For a breakpoint, the
- * estimate is (gained - lost) / runs, with paired_binomial_interval; for a collector, `gaps`. */
+/* One monitor in the second arm less the same in the first, run by run. For a probability, the
+ * estimate is (gained - lost) / runs, with paired_share_interval; for a collector, `gaps`. */
 typedef struct Difference {
     size_t first, second, monitor;
     uint64_t gained, lost; /* the runs in which it was seen only in the second, only in the first */

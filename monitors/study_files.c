@@ -146,7 +146,7 @@ static void write_log(Writer *writer, const MonitorSummary *monitor, Statistic s
         write_log_line(&writer->text, columns, COUNT_OF(columns));
     }
     note_if_partial(writer);
-    save(writer, "logfiles/%s_%s_iid.log", monitor->name, statistic_name(statistic));
+    save(writer, "logfiles/%s_%s_iid.log", monitor->ml_name, statistic_name(statistic));
 }
 
 static void write_interval(Text *out, const Sample *sample, int level)
@@ -169,7 +169,7 @@ static void write_intervals(Writer *writer, int level)
         for (size_t i = 0; i < COUNT_OF(SUMMARISED); i++) {
             if (!has_statistic(*monitor, SUMMARISED[i]))
                 continue;
-            text_printf(out, "%s_%s_iid", (*monitor)->name, statistic_name(SUMMARISED[i]));
+            text_printf(out, "%s_%s_iid", (*monitor)->ml_name, statistic_name(SUMMARISED[i]));
             write_interval(out, &(*monitor)->statistics[SUMMARISED[i]], level);
         }
     }
@@ -204,7 +204,7 @@ static void write_summary(Writer *writer)
     text_append(out, "<th>StD</th><th>Min</th><th>Max</th></tr>\n");
     vec_each (monitor, &writer->collectors) {
         text_printf(out, "<tr><th colspan=\"%zu\">%s</th></tr>\n", COUNT_OF(LEVELS) + 5,
-                    (*monitor)->name);
+                    (*monitor)->ml_name);
         for (size_t i = 0; i < COUNT_OF(SUMMARISED); i++)
             if (has_statistic(*monitor, SUMMARISED[i]))
                 write_summary_row(out, *monitor, SUMMARISED[i]);
@@ -224,11 +224,11 @@ static void write_plot(Writer *writer, const MonitorSummary *monitor)
         text_printf(out,
                     "%s \\\n  \"sim_%" PRIu64 "/logfiles/%s.log\" using %s title \"%s %" PRIu64
                     "\" noenhanced with %s",
-                    run == first ? "" : ",", run, monitor->name,
-                    writer->plan->is_timed ? "4:1" : "2:1", monitor->name, run,
+                    run == first ? "" : ",", run, monitor->ml_name,
+                    writer->plan->is_timed ? "4:1" : "2:1", monitor->ml_name, run,
                     monitor->is_timed ? "steps" : "points");
     text_append_char(out, '\n');
-    save(writer, "gnuplot/%s.gpl", monitor->name);
+    save(writer, "gnuplot/%s.gpl", monitor->ml_name);
 }
 
 static void write_plots(Writer *writer)
@@ -239,7 +239,7 @@ static void write_plots(Writer *writer)
     vec_each (monitor, &writer->collectors)
         if ((*monitor)->has_log)
             text_printf(&writer->text, "reset\nload \"gnuplot/%s.gpl\"\npause -1 \"%s\"\n\n",
-                        (*monitor)->name, (*monitor)->name);
+                        (*monitor)->ml_name, (*monitor)->ml_name);
     if (writer->text.length > 0)
         save(writer, "plotsimlogfiles.gpl");
 }

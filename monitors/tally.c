@@ -1,13 +1,28 @@
 #include "monitors/tally.h"
 
+static Domain domain_of(const Arm *arm, const MonitorResult *monitor)
+{
+    vec_each (known, &arm->domains)
+        if (string_equal(known->monitor, monitor->name))
+            return known->domain;
+    return monitor->is_occurrences ? ALL_COUNTS : ALL_NUMBERS;
+}
+
 static Study blank_study(Arena *arena, const PlannedArm *arm)
 {
-    Study study = {0};
+    Study study = {.blocks = arm->arm.interface ? arm->arm.interface->blocks : (Blocks){0}};
+    if (study.blocks.in_file > 0)
+        study.data_limit =
+            (DataLimit){true, blocks_worth(study.blocks), (double)study.blocks.choices - 1};
     for (size_t i = 0; i < arm->monitors->count; i++) {
         const MonitorResult *monitor = &arm->monitors->items[i];
         vec_push(arena, &study.monitors,
                  {.name = monitor->name,
+                  .ml_name = monitor->ml_name,
                   .unit = monitor->unit,
+                  .domain = domain_of(&arm->arm, monitor),
+                  .histogram.data_limit = study.data_limit,
+                  .is_probability = monitor->is_breakpoint || monitor->is_chance,
                   .is_breakpoint = monitor->is_breakpoint,
                   .is_timed = monitor->is_timed,
                   .has_log = monitor->has_log,
@@ -45,8 +60,8 @@ static bool has_value(const MonitorSummary *collector, Finding finding)
 
 static void add_finding(Arena *arena, MonitorSummary *monitor, Finding finding)
 {
-    if (monitor->is_breakpoint) {
-        monitor->stops += finding.is_seen;
+    if (monitor->is_probability) {
+        monitor->hits += finding.is_seen;
         return;
     }
     sample_add(&monitor->counts, finding.count);
@@ -61,6 +76,7 @@ static void add_finding(Arena *arena, MonitorSummary *monitor, Finding finding)
 static void add_run(Tally *tally, size_t arm, const RunRecord *record)
 {
     Study *study = &tally->results.arms.items[arm];
+    study->runs++;
     study->steps += record->steps;
     study->cut_short += record->stop == STOP_STEPS || record->stop == STOP_TIME;
     for (size_t i = 0; i < study->monitors.count; i++) {
@@ -83,7 +99,7 @@ static void add_pair(const Tally *tally, Difference *difference, const RunRecord
     Finding second = arms[difference->second].findings[difference->monitor];
     difference->gained += second.is_seen && !first.is_seen;
     difference->lost += first.is_seen && !second.is_seen;
-    if (!monitor->is_breakpoint && has_value(monitor, first) && has_value(monitor, second))
+    if (!monitor->is_probability && has_value(monitor, first) && has_value(monitor, second))
         sample_add(&difference->gaps, second.value - first.value);
 }
 

@@ -29,19 +29,20 @@ static bool fits_its_kind(const MonitorSummary *monitor, uint64_t runs)
 {
     const Histogram *histogram = &monitor->histogram;
     const Sample *averages = &monitor->averages;
-    if (monitor->is_breakpoint)
+    if (monitor->is_probability)
         return averages->count == 0 && histogram->bins.count == 0;
     if (monitor->is_occurrences && averages->count > 0 &&
         (averages->min != 1 || averages->max != 1))
         return false;
-    return monitor->stops == 0 && histogram->seen + histogram->censored <= runs &&
+    return monitor->hits == 0 && histogram->seen + histogram->censored <= runs &&
            histogram->censored == (monitor->is_time_to_event ? runs - averages->count : 0);
 }
 
-/* It kept counts and sums only for the reports of CPN Tools. Of occurrences it had only the
- * average, which is 1. */
-static void convert_monitor(MonitorSummary *monitor)
+/* Format 1 had no chances. It kept counts and sums only for the reports of CPN Tools. Of
+ * occurrences it had only the average, which is 1. */
+static void convert_monitor(Archive *archive, MonitorSummary *monitor)
 {
+    archive_require(archive, monitor->is_probability == monitor->is_breakpoint);
     if (!monitor->is_breakpoint) {
         monitor->counts = monitor->statistics[STATISTIC_COUNT];
         monitor->sums = monitor->statistics[STATISTIC_SUM];
@@ -53,7 +54,7 @@ static void convert_monitor(MonitorSummary *monitor)
 static void pass_monitor(Archive *archive, const Tally *tally, MonitorSummary *monitor)
 {
     ArchivePart part = part_begin(archive, monitor->name);
-    pass_named_count(archive, "hits", &monitor->stops, tally->runs);
+    pass_named_count(archive, "hits", &monitor->hits, tally->runs);
     pass_sample(archive, "averages", &monitor->averages, tally->runs);
     ArchivePart histogram = part_begin(archive, "histogram");
     pass_histogram(archive, tally->arena, &monitor->histogram);
@@ -63,7 +64,7 @@ static void pass_monitor(Archive *archive, const Tally *tally, MonitorSummary *m
         pass_sample(archive, statistic_name((Statistic)each), &monitor->statistics[each],
                     tally->runs);
     if (archive->is_unnamed) {
-        convert_monitor(monitor);
+        convert_monitor(archive, monitor);
     } else {
         pass_sample(archive, "counts", &monitor->counts, tally->runs);
         pass_sample(archive, "sums", &monitor->sums, tally->runs);
@@ -88,6 +89,7 @@ static void pass_files(Archive *archive, const Tally *tally, size_t arm)
 static void pass_arm(Archive *archive, const Tally *tally, size_t arm)
 {
     Study *study = &tally->results.arms.items[arm];
+    study->runs = tally->runs;
     ArchivePart part = part_begin(archive, "arm");
     pass_named_count(archive, "steps", &study->steps, UINT64_MAX);
     pass_named_count(archive, "cut short", &study->cut_short, tally->runs);

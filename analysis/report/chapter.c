@@ -1,5 +1,7 @@
 #include "analysis/report/chapter.h"
 
+#include "analysis/caveats.h"
+
 #include <ctype.h>
 
 enum { NAME_PART_LIMIT = 60 };
@@ -17,7 +19,7 @@ size_t chapter_monitor_count(const Chapter *chapter)
 MonitorRole chapter_role(const Chapter *chapter, size_t monitor)
 {
     const MonitorSummary *summary = chapter_monitor(chapter, monitor);
-    return summary->is_breakpoint      ? ROLE_PROBABILITY
+    return summary->is_probability     ? ROLE_PROBABILITY
            : summary->is_time_to_event ? ROLE_TIME_TO_EVENT
                                        : ROLE_QUANTITY;
 }
@@ -28,6 +30,12 @@ Estimate chapter_estimate(const Chapter *chapter, const SweepPoint *point, size_
     return chapter_role(chapter, monitor) == ROLE_QUANTITY
                ? estimate_monitor(&point->study, summary)
                : estimate_chance(&point->study, summary);
+}
+
+const char *chapter_figure_of(const Chapter *chapter, size_t monitor)
+{
+    const Results *results = chapter->results;
+    return word_figure_of(chapter->arena, results->points.items, results->points.count, monitor);
 }
 
 Contrasts chapter_contrasts(const Chapter *chapter, size_t monitor)

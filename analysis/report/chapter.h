@@ -31,6 +31,9 @@ MonitorRole chapter_role(const Chapter *chapter, size_t monitor);
 /* The mean of a quantity. Of the others, the probability that the event happens. */
 Estimate chapter_estimate(const Chapter *chapter, const SweepPoint *point, size_t monitor);
 
+/* See word_figure_of. */
+const char *chapter_figure_of(const Chapter *chapter, size_t monitor);
+
 typedef VEC(Contrast) Contrasts;
 Contrasts chapter_contrasts(const Chapter *chapter, size_t monitor);
 

@@ -32,9 +32,11 @@ static const char *caption_of(const Chapter *chapter, const char *text, size_t s
                          count);
 }
 
+/* A plot may be taken from its page, so it says for itself that runs were stopped. */
 static const char *title_of(const Chapter *chapter, size_t monitor, const char *what)
 {
-    return string_printf(chapter->arena, "%s: %s", chapter_monitor(chapter, monitor)->name, what);
+    return string_printf(chapter->arena, "%s%s: %s", chapter_monitor(chapter, monitor)->name,
+                         chapter_figure_of(chapter, monitor) ? ", until stopped" : "", what);
 }
 
 /* Estimates */
@@ -49,8 +51,10 @@ static Plot plot_of_estimates(const Chapter *chapter, size_t monitor)
     if (is_chance(chapter, monitor))
         return (Plot){title_of(chapter, monitor, "probability"),
                       .y = {.scale = SCALE_PERCENT, .has_range = true}};
-    return (Plot){title_of(chapter, monitor, "mean"),
-                  .y.title = chapter_monitor(chapter, monitor)->unit};
+    return (Plot){
+        title_of(chapter, monitor,
+                 chapter_monitor(chapter, monitor)->is_occurrences ? "mean count" : "mean"),
+        .y.title = chapter_monitor(chapter, monitor)->unit};
 }
 
 static void show_estimates(const Chapter *chapter, size_t monitor, const Plot *plot,
@@ -189,13 +193,13 @@ static void chart_side_by_side(const Chapter *chapter, size_t monitor)
                               results->points.count));
 }
 
-/* A time to the very event that a breakpoint stops at would draw the same picture again. */
-static bool repeats_a_breakpoint(const Chapter *chapter, size_t monitor)
+/* A time to the very event of a probability would draw the same picture again. */
+static bool repeats_a_probability(const Chapter *chapter, size_t monitor)
 {
     for (size_t other = 0; other < chapter_monitor_count(chapter); other++) {
         bool is_same = chapter_role(chapter, other) == ROLE_PROBABILITY;
         vec_each (point, &chapter->results->points)
-            is_same &= point->study.monitors.items[other].stops ==
+            is_same &= point->study.monitors.items[other].hits ==
                        point->study.monitors.items[monitor].histogram.seen;
         if (is_same)
             return true;
@@ -212,7 +216,7 @@ static void add_box(const Chapter *chapter, Plot *plot, Series *outliers, const 
     const MonitorSummary *summary = &point->study.monitors.items[monitor];
     const Histogram *histogram = &summary->histogram;
     BoxPlot box = histogram_box(histogram);
-    double least = histogram->seen > 0 ? summary->averages.min : INFINITY;
+    double least = histogram->seen > 0 ? monitor_sample(summary)->min : INFINITY;
     PlotBox shape = {{isfinite(box.low_whisker) ? box.low_whisker : least, box.lower.value,
                       box.median.value, box.upper.value, box.high_whisker},
                      .known_until = NAN};
@@ -227,7 +231,7 @@ static void add_box(const Chapter *chapter, Plot *plot, Series *outliers, const 
         vec_push(arena, &outliers->data, {.x = (double)plot->rows.count, .y = least});
     if (box.high_outliers > 0)
         vec_push(arena, &outliers->data,
-                 {.x = (double)plot->rows.count, .y = summary->averages.max});
+                 {.x = (double)plot->rows.count, .y = monitor_sample(summary)->max});
     vec_push(arena, &plot->rows, row);
 }
 
@@ -308,7 +312,7 @@ void chart_monitor(const Chapter *chapter, size_t monitor)
     bool is_search = chapter->results->crossings.count > 0;
     bool has_estimates = role == ROLE_QUANTITY ? has_spread
                                                : role == ROLE_PROBABILITY || is_search ||
-                                                     !repeats_a_breakpoint(chapter, monitor);
+                                                     !repeats_a_probability(chapter, monitor);
     if (has_estimates && chapter->results->points.count > 1) {
         Sweep sweep = choose_sweep(chapter);
         if (sweep.lines.count > 0)

@@ -1,4 +1,5 @@
 /* An experiment's results in a few plain sentences. They claim no more than the intervals allow. */
+#include "analysis/caveats.h"
 #include "analysis/report/chapter.h"
 #include "analysis/report/wording.h"
 
@@ -35,13 +36,15 @@ static void tell_value(const Chapter *chapter, Text *out, const SweepPoint *poin
     else if (chapter_role(chapter, monitor) == ROLE_QUANTITY)
         text_append(out, word_estimate(arena, &estimate, measure));
     else if (median.value == INFINITY)
-        text_printf(out, "beyond the end of the run (%s of runs see the event)",
-                    word_mean(arena, &estimate, PERCENT));
+        text_append(out, "beyond the end of the run");
     else if (isfinite(median.interval.low) || isfinite(median.interval.high))
         text_printf(out, "%s%s (%s)", word_quantile(arena, median.value), measure.unit,
                     word_quantile_interval(arena, median.interval));
     else
         text_printf(out, "%s%s", word_quantile(arena, median.value), measure.unit);
+    if (chapter_role(chapter, monitor) == ROLE_TIME_TO_EVENT)
+        text_printf(out, ", and its event comes in %s of the runs",
+                    word_estimate(arena, &estimate, PERCENT));
     if (chapter_role(chapter, monitor) == ROLE_QUANTITY && estimate.n < point->study.runs)
         text_printf(out, " in the %s that observed it", word_counted(arena, estimate.n, "run"));
 }
@@ -66,11 +69,14 @@ static const char *tell_only_run(const Chapter *chapter, size_t index)
     const MonitorSummary *monitor = chapter_monitor(chapter, index);
     if (monitor->is_breakpoint)
         return string_printf(arena, "%s %s the only run.", monitor->name,
-                             monitor->stops > 0 ? "stopped" : "did not stop");
-    if (monitor->averages.count == 0)
+                             monitor->hits > 0 ? "stopped" : "did not stop");
+    if (monitor->is_probability)
+        return string_printf(arena, "The event of %s %s in the only run.", monitor->name,
+                             monitor->hits > 0 ? "came" : "did not come");
+    if (monitor_sample(monitor)->count == 0)
         return string_printf(arena, "%s saw nothing in the only run.", monitor->name);
     return string_printf(arena, "%s was %g%s in the only run.", monitor->name,
-                         monitor->averages.mean, measure_of_values(arena, monitor).unit);
+                         monitor_sample(monitor)->mean, measure_of_values(arena, monitor).unit);
 }
 
 static const char *tell_monitor(const Chapter *chapter, size_t monitor)
@@ -96,7 +102,11 @@ static const char *tell_monitor(const Chapter *chapter, size_t monitor)
         return string_printf(chapter->arena, "No run gave a number for %s.", name);
 
     Text out = {.arena = chapter->arena};
-    text_printf(&out, "The %s of %s ", statistics[chapter_role(chapter, monitor)], name);
+    text_printf(&out, "The %s of %s ",
+                chapter_monitor(chapter, monitor)->is_occurrences
+                    ? "mean count"
+                    : statistics[chapter_role(chapter, monitor)],
+                name);
     if (known.count > 1 && is_told_alike(chapter, monitor)) {
         text_append(&out, "is the same at every setting: ");
         tell_value(chapter, &out, least, monitor);
@@ -172,17 +182,30 @@ static const char *tell_contrasts(const Chapter *chapter, size_t monitor)
     return text_string(&out);
 }
 
+static const char *qualified(const Chapter *chapter, size_t monitor, const char *finding)
+{
+    const char *figure_of = chapter_figure_of(chapter, monitor);
+    return figure_of ? string_printf(chapter->arena, "%s This is %s.", finding, figure_of)
+                     : finding;
+}
+
+static const char *tell_crossing(const Chapter *chapter, const Crossing *crossing)
+{
+    return qualified(chapter, crossing->monitor_index, crossing->in_words);
+}
+
 void list_findings(const Chapter *chapter, Strings *findings)
 {
     Arena *arena = chapter->arena;
     const Results *results = chapter->results;
     for (size_t i = 0; i < results->crossings.count && i < MONITORS_TOLD; i++)
-        vec_push(arena, findings, results->crossings.items[i].in_words);
+        vec_push(arena, findings, tell_crossing(chapter, &results->crossings.items[i]));
     size_t count = results->crossings.count > 0 ? 0 : chapter_monitor_count(chapter);
     bool is_one_run = results->points.count == 1 && results->points.items[0].study.runs == 1;
     for (size_t i = 0; i < count && i < MONITORS_TOLD; i++) {
         const char *contrasts = tell_contrasts(chapter, i);
-        vec_push(arena, findings, (is_one_run ? tell_only_run : tell_monitor)(chapter, i));
+        vec_push(arena, findings,
+                 qualified(chapter, i, (is_one_run ? tell_only_run : tell_monitor)(chapter, i)));
         if (contrasts)
             vec_push(arena, findings, contrasts);
     }
@@ -190,4 +213,7 @@ void list_findings(const Chapter *chapter, Strings *findings)
         vec_push(arena, findings, "The experiment's own section has the rest.");
     if (findings->count == 0)
         vec_push(arena, findings, "Nothing was measured, since there are no monitors.");
+    Strings caveats = list_caveats(arena, results);
+    vec_each (caveat, &caveats)
+        vec_push(arena, findings, *caveat);
 }

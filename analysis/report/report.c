@@ -1,4 +1,5 @@
 /* The order of a report: findings first, then each experiment, then what they rest on. */
+#include "analysis/page/redaction.h"
 #include "analysis/report/chapter.h"
 #include "analysis/report/wording.h"
 #include "pcpn/base/file.h"
@@ -14,6 +15,7 @@ enum { DRAWN_PAGES = 24, DRAWN_NODES = 150 };
 typedef struct Draft {
     Arena *arena;
     const Report *report;
+    Redaction redaction;
     HtmlPage page;
     NamedPlots plots;
 } Draft;
@@ -21,7 +23,8 @@ typedef struct Draft {
 static Draft start_draft(const Report *report, Diagnostics *diagnostics)
 {
     Arena *arena = arena_child(diagnostics->arena);
-    return (Draft){arena, report, .page.body.arena = arena};
+    return (Draft){arena, report, redaction_of(arena, report->model, report->source),
+                   .page.body.arena = arena};
 }
 
 static Chapter chapter_of(Draft *draft, const Results *results)
@@ -127,6 +130,9 @@ static void write_design(const Chapter *chapter)
     if (fixed.length > 0)
         add_fact(arena, &facts, "Fixed", text_string(&fixed));
     add_fact(arena, &facts, "Runs", word_effort(arena, results));
+    if (first->study.data_limit.applies && !is_swept(results, FACTOR_SCENARIO, NULL))
+        add_fact(arena, &facts, "History",
+                 word_counted(arena, (uint64_t)first->study.blocks.in_file, "block"));
     page_facts(chapter->page, &facts);
 }
 
@@ -144,7 +150,7 @@ static void write_reservations(const Chapter *chapter)
                      "This experiment was interrupted: runs or whole settings are missing.");
     else if (imprecise > 0)
         page_warning(chapter->page, "Less precise than asked.",
-                     string_printf(arena, "The runs ran out first at %s.",
+                     string_printf(arena, "The runs or the history ran out first at %s.",
                                    word_counted(arena, imprecise, "setting")));
     if (cut_short > 0)
         page_paragraph(chapter->page, string_printf(arena, "A limit on steps or time ended %s.",
@@ -157,6 +163,11 @@ static void write_monitor(const Chapter *chapter, size_t monitor)
     page_heading(chapter->page, summary->unit ? string_printf(chapter->arena, "%s, in %s",
                                                               summary->name, summary->unit)
                                               : summary->name);
+    const char *figure_of = chapter_figure_of(chapter, monitor);
+    if (figure_of)
+        page_paragraph(
+            chapter->page,
+            string_printf(chapter->arena, "Runs were stopped, so this is %s.", figure_of));
     chart_monitor(chapter, monitor);
     tabulate_monitor(chapter, monitor);
     chart_contrasts(chapter, monitor);
@@ -224,12 +235,14 @@ static void write_net(Draft *draft, const Net *net)
 static void write_methods(Draft *draft)
 {
     bool has_role[ROLE_QUANTITY + 1] = {0}, has_contrasts = false, has_bins = false;
+    bool has_history = false;
     vec_each (results, &draft->report->experiments) {
         Chapter chapter = chapter_of(draft, results);
         has_contrasts |= results->contrasts.count > 0;
         vec_each (point, &results->points)
             for (size_t i = 0; i < point->study.monitors.count; i++) {
                 has_role[chapter_role(&chapter, i)] = true;
+                has_history |= point->study.data_limit.applies;
                 has_bins |= !histogram_is_exact(&point->study.monitors.items[i].histogram);
             }
     }
@@ -252,7 +265,13 @@ static void write_methods(Draft *draft)
     if (has_role[ROLE_QUANTITY])
         vec_push(arena, &methods,
                  "A mean is taken over the runs that observed something, of each run's own "
-                 "average, with Student's interval.");
+                 "average; that of a count of occurrences, over all runs. Its interval is "
+                 "Student's, widened where the values are skewed, rare or all alike.");
+    if (has_history)
+        vec_push(arena, &methods,
+                 "Where runs resample a file, all of them together count for no more independent "
+                 "runs than the file is worth: the number of times that a run fits into it, less "
+                 "one block. Blocks are taken to be independent of each other.");
     if (has_role[ROLE_TIME_TO_EVENT] || has_role[ROLE_QUANTITY])
         vec_push(arena, &methods,
                  "A box's whiskers end at the last values within 1.5 box lengths of it.");
@@ -298,9 +317,9 @@ bool report_write_page(const Report *report, const char *path, Diagnostics *diag
     if (written) {
         write_methods(&draft);
         write_provenance(&draft);
-        if (report->source) {
+        if (draft.redaction.listing.text) {
             page_section(&draft.page, "Model");
-            page_listing(&draft.page, report->source->text);
+            page_listing(&draft.page, draft.redaction.listing.text);
         }
         if (report->net)
             write_net(&draft, report->net);
@@ -308,6 +327,7 @@ bool report_write_page(const Report *report, const char *path, Diagnostics *diag
         Text out = {.arena = draft.arena};
         page_write(&out, &draft.page, slash ? slash + 1 : report->path,
                    is_partial(report) ? "Partial simulation report" : "Simulation report");
+        redact_markup(&draft.redaction, &out);
         written = file_write(path, out.bytes, out.length, diagnostics);
     }
     arena_free(draft.arena);
@@ -324,6 +344,7 @@ bool report_write_plots(const Report *report, const char *folder, Diagnostics *d
         const NamedPlot *named = &draft.plots.items[i];
         Text out = {.arena = draft.arena};
         plot_write(&out, &named->plot);
+        redact_markup(&draft.redaction, &out);
         written = file_write(string_printf(draft.arena, "%s/%s.svg", folder, named->name),
                              out.bytes, out.length, diagnostics);
     }

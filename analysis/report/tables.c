@@ -40,8 +40,9 @@ static void add_quantity(const Row *row, const MonitorSummary *monitor, Estimate
     Arena *arena = row->arena;
     Figure median = {monitor->histogram.seen > 0,
                      histogram_quantile(&monitor->histogram, 0.5).value};
-    add_cell(row, "Observed in", word_count(arena, mean.n));
-    add_estimate(row, "Mean", mean, (Measure){1, ""});
+    add_cell(row, monitor->is_occurrences ? "Counted in" : "Observed in",
+             word_count(arena, mean.n));
+    add_estimate(row, monitor->is_occurrences ? "Mean count" : "Mean", mean, (Measure){1, ""});
     add_cell(row, "Least", figure_brief(arena, mean.min, DIGITS));
     add_cell(row, "Median", figure_brief(arena, median, DIGITS));
     add_cell(row, "Greatest", figure_brief(arena, mean.max, DIGITS));
@@ -56,7 +57,8 @@ static void add_point(const Chapter *chapter, const Row *row, const SweepPoint *
     add_cell(row, "Runs", word_count(row->arena, point->study.runs));
     switch (chapter_role(chapter, index)) {
     case ROLE_PROBABILITY:
-        add_cell(row, "Stopped", word_count(row->arena, monitor->stops));
+        add_cell(row, monitor->is_breakpoint ? "Stopped" : "With the event",
+                 word_count(row->arena, monitor->hits));
         add_estimate(row, "Probability", estimate, PERCENT);
         break;
     case ROLE_TIME_TO_EVENT:

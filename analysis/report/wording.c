@@ -12,8 +12,8 @@ Measure measure_of_values(Arena *arena, const MonitorSummary *monitor)
 
 Measure measure_of_difference(Arena *arena, const MonitorSummary *monitor)
 {
-    return monitor->is_breakpoint ? (Measure){100, " percentage points"}
-                                  : measure_of_values(arena, monitor);
+    return monitor->is_probability ? (Measure){100, " percentage points"}
+                                   : measure_of_values(arena, monitor);
 }
 
 const char *word_mean(Arena *arena, const Estimate *estimate, Measure measure)

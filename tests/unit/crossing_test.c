@@ -18,8 +18,9 @@ static bool toss(void *data, Value value, bool is_pilot, Estimate *chance)
 {
     World *world = data;
     MonitorSummary monitor = {
+        .is_probability = true,
         .is_breakpoint = true,
-        .stops = gsl_ran_binomial(world->generator, world->chance(value.real), RUNS)};
+        .hits = gsl_ran_binomial(world->generator, world->chance(value.real), RUNS)};
     *chance = estimate_chance(&(Study){.runs = RUNS}, &monitor);
     world->row_length += !is_pilot;
     return true;

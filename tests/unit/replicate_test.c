@@ -64,7 +64,7 @@ static const char *all_bits(Study study)
     Text text = {.arena = arena};
     vec_each (monitor, &study.monitors) {
         Sample sample = monitor->averages;
-        text_printf(&text, "%s %a %a %a %a %a %a\n", monitor->name, (double)monitor->stops,
+        text_printf(&text, "%s %a %a %a %a %a %a\n", monitor->name, (double)monitor->hits,
                     (double)sample.count, sample.mean, sample.squares, sample.min, sample.max);
     }
     return text_string(&text);
@@ -76,7 +76,7 @@ static void the_estimates_are_near_the_truth(void)
     CU_ASSERT(study.runs == 10000 && study.cut_short == 0);
     vec_each (monitor, &study.monitors) {
         if (monitor->is_breakpoint) {
-            CU_ASSERT_DOUBLE_EQUAL(monitor->stops, 2500, 200);
+            CU_ASSERT_DOUBLE_EQUAL(monitor->hits, 2500, 200);
         } else {
             CU_ASSERT_DOUBLE_EQUAL(monitor->averages.count, 5000, 200);
             CU_ASSERT_DOUBLE_EQUAL(monitor->averages.mean, 0.75, 0.01);
@@ -113,7 +113,7 @@ static void a_limit_ends_endless_runs_and_they_are_counted(void)
     Study study = study_of(game("1`x"), options);
     uint64_t stops = 0;
     vec_each (monitor, &study.monitors)
-        stops += monitor->stops;
+        stops += monitor->hits;
     CU_ASSERT(stops > 0 && study.cut_short > 0 && stops + study.cut_short == 200);
 }
 
@@ -162,7 +162,7 @@ static void an_interrupt_keeps_the_runs_before_the_first_endless_one(void)
 
     Study whole = study_of(net, options_for(partial.runs, 2));
     for (size_t i = 0; i < whole.monitors.count && i < partial.monitors.count; i++) {
-        CU_ASSERT_EQUAL(partial.monitors.items[i].stops, whole.monitors.items[i].stops);
+        CU_ASSERT_EQUAL(partial.monitors.items[i].hits, whole.monitors.items[i].hits);
         CU_ASSERT_DOUBLE_EQUAL(partial.monitors.items[i].averages.mean,
                                whole.monitors.items[i].averages.mean, 1e-12);
     }

@@ -12,14 +12,14 @@ static const char AWKWARD[] = "<script>\"&'\x01\xff";
 /* The event comes evenly between `earliest` and 20 later, but a run ends at 100. */
 static Study study_of(uint64_t runs, int earliest)
 {
-    MonitorSummary reach = {AWKWARD, .is_breakpoint = true};
+    MonitorSummary reach = {AWKWARD, .is_probability = true, .is_breakpoint = true};
     MonitorSummary time = {"time", AWKWARD, .is_time_to_event = true};
     for (uint64_t run = 0; run < runs; run++) {
         double value = earliest + (double)(run % 20);
         histogram_add(arena, &time.histogram, value < 100 ? value : 100, value >= 100);
         if (value < 100) {
             sample_add(&time.averages, value);
-            reach.stops++;
+            reach.hits++;
         }
     }
     Study study = {runs, .is_complete = true};
@@ -64,7 +64,8 @@ static const char *page_of(Results results)
 static void censored_runs_give_no_median(void)
 {
     const char *page = page_of(sweep_of(1, 100, 96));
-    ASSERT_CONTAINS(page, "The median of time is beyond the end of the run (20.0\u00A0% of runs");
+    ASSERT_CONTAINS(page, "The median of time is beyond the end of the run, and its event comes in "
+                          "20.0\u00A0% (12.7 to 29.2) of the runs");
     ASSERT_CONTAINS(page, "<td>not\u00A0reached</td>");
     ASSERT_CONTAINS(page, "80 runs without");
     CU_ASSERT(!strstr(page, "Partial"));
@@ -85,7 +86,7 @@ static void partial_results_are_marked_however_few(void)
             ASSERT_CONTAINS(page, "Partial simulation report</title>");
             ASSERT_CONTAINS(page, "<strong>Partial results.</strong>");
             if (points > 0 && runs > 1)
-                ASSERT_CONTAINS(page, "<title>(Partial) time: spread");
+                ASSERT_CONTAINS(page, "<title>(Partial) time, until stopped: spread");
         }
 }
 

@@ -15,6 +15,7 @@ static void a_sample_has_its_textbook_figures(void)
         sample_add(&sample, 1e9 + values[i]); /* too large for a plain sum of squares */
     CU_ASSERT_EQUAL(sample.count, 8);
     CU_ASSERT_DOUBLE_EQUAL(sample.mean, 1e9 + 5, 1e-6);
+    CU_ASSERT_DOUBLE_EQUAL(sample.cubes, -27 - 3 + 8 + 64, 1e-4);
     CU_ASSERT_EQUAL(sample.min, 1e9 + 2);
     CU_ASSERT_EQUAL(sample.max, 1e9 + 9);
     CU_ASSERT_DOUBLE_EQUAL(sample_deviation(&sample), sqrt(32.0 / 7), 1e-6);
@@ -39,6 +40,7 @@ static void merging_parts_gives_the_whole(void)
         sample_merge(&merged, &part);
     }
     CU_ASSERT(merged.count == whole.count && merged.min == whole.min && merged.max == whole.max);
+    CU_ASSERT_DOUBLE_EQUAL(merged.cubes / whole.cubes, 1, 1e-9);
     CU_ASSERT_DOUBLE_EQUAL(merged.mean, whole.mean, 1e-9);
     CU_ASSERT_DOUBLE_EQUAL(sample_deviation(&merged), sample_deviation(&whole), 1e-9);
 }
@@ -127,7 +129,7 @@ static void paired_intervals_cover_even_with_few_discordant_pairs(void)
     Interval intervals[PAIRS + 1][PAIRS + 1];
     for (int gained = 0; gained <= PAIRS; gained++)
         for (int lost = 0; gained + lost <= PAIRS; lost++)
-            intervals[gained][lost] = paired_binomial_interval(gained, lost, PAIRS);
+            intervals[gained][lost] = paired_share_interval(gained, lost, PAIRS - gained - lost);
 
     double least = 1;
     for (size_t i = 0; i < COUNT_OF(chances) * COUNT_OF(chances); i++) {
@@ -141,7 +143,7 @@ static void paired_intervals_cover_even_with_few_discordant_pairs(void)
         least = fmin(least, coverage);
     }
     CU_ASSERT(least >= 0.95 && least < 0.97);
-    CU_ASSERT_DOUBLE_EQUAL(paired_binomial_interval(0, 0, 100).low, -0.0362167, 1e-7);
+    CU_ASSERT_DOUBLE_EQUAL(paired_share_interval(0, 0, 100).low, -0.0362167, 1e-7);
 }
 
 static const char *all_statistics(const Observations *seen, double now)

@@ -102,11 +102,12 @@ static void intervals_cover_the_truth_in_each_arm_and_between_them(void)
         Comparison both = compared(pair.arms, 2, options_for(RUNS, seed));
         const MonitorSummary *monitors = both.arms.items->monitors.items;
         const Difference *gaps = both.differences.items;
-        chance += covers(binomial_interval(monitors[EARLY].stops, RUNS), early);
+        chance += covers(binomial_interval(monitors[EARLY].hits, RUNS), early);
         mean += covers(sample_interval(&monitors[WAIT].averages), 1);
         median += covers(histogram_box(&monitors[ALARM].histogram).median.interval, 2 * log(2));
-        chance_gap += covers(paired_binomial_interval(gaps[EARLY].gained, gaps[EARLY].lost, RUNS),
-                             early_later - early);
+        double gained = (double)gaps[EARLY].gained, lost = (double)gaps[EARLY].lost;
+        chance_gap +=
+            covers(paired_share_interval(gained, lost, RUNS - gained - lost), early_later - early);
         mean_gap += covers(sample_interval(&gaps[WAIT].gaps), 0.25);
         time_gap += covers(sample_interval(&gaps[ALARM].gaps), time_gained);
         CU_ASSERT(gaps[EARLY].gained == 0 && gaps[WAIT].gaps.min > 0); /* the numbers are common */
@@ -128,7 +129,7 @@ static void stopping_at_a_precision_keeps_the_coverage(void)
     int chance = 0, mean = 0;
     for (uint64_t seed = 1; seed <= TRIALS; seed++) {
         Study study = precise_study(arm, seed, 5000, (Precision){.reach = 0.04});
-        Interval interval = binomial_interval(study.monitors.items[EARLY].stops, study.runs);
+        Interval interval = binomial_interval(study.monitors.items[EARLY].hits, study.runs);
         CU_ASSERT(study.is_precise && study.runs <= 600 && interval.high - interval.low <= 0.08);
         chance += covers(interval, 1 - exp(-0.1));
 
