@@ -50,15 +50,15 @@ static const Match *repetition_of(const Match *match, const Stream *stream)
 }
 
 /* Esper knows a tag for an array from the start only where the event alone is repeated. Otherwise
- * it does so after the repetition, and a guard or every-distinct around that sees it both ways. */
+ * it does so after the repetition, and a guard or every-distinct around an `until` sees it both ways. */
 static bool sees_positions(const Match *whole, const Match *step, const Stream *stream)
 {
     const Match *repetition = repetition_of(whole, stream);
     const Match *repeated = repetition ? repetition->operands.items[0] : NULL;
     if (!repeated || has_step(repeated, step))
         return !repeated;
-    return repeated->kind == MATCH_EVENT ||
-           !(has_step(repetition, step) || has_step(step, repetition));
+    bool is_around = repetition->kind == MATCH_UNTIL && has_step(step, repetition);
+    return repeated->kind == MATCH_EVENT || !(has_step(repetition, step) || is_around);
 }
 
 /* Refuses only the first field at fault, and returns whether there is one. */

@@ -39,6 +39,11 @@ typedef struct Schema {
     /* Set by checking. */
     size_t index;
     bool is_input, is_output, is_cyclic;
+
+    /* If all its events come out at the ends of batches of time, they speak for the time before.
+     * This is the first such window, and the most batches that lie between them and the input. */
+    const struct Window *batch;
+    int batch_depth;
 } Schema;
 
 typedef struct TimeUnit {
@@ -179,6 +184,10 @@ typedef struct Window {
     int64_t hop;   /* from the end of a batch to that of the next, in events or milliseconds */
     BatchEnds ends;
     int64_t local_phase, first_end; /* the phase on the zone's clocks, and as an instant */
+
+    /* Of `over each`: the batch_depth of its events. If that is not 0, the period waits for those
+     * that come out just as it ends, so that the mean of 31 December counts for the old year. */
+    int feeder_depth;
 } Window;
 
 static inline bool window_is_hopping(const Window *window)

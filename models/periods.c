@@ -66,7 +66,7 @@ static BatchEnds choose_ends(const Window *window, const Zone *zone)
     const Duration *length = &window->length;
     if (window->period >= PERIOD_MONTH)
         return ENDS_ON_MONTH_GRID;
-    if (zone_is_utc(zone) || !steps_by_days(window))
+    if ((zone_is_utc(zone) && window->feeder_depth == 0) || !steps_by_days(window))
         return ENDS_ELAPSED;
     if (window->has_phase && length->months == 0)
         return ENDS_ON_DAY_GRID;
@@ -94,6 +94,69 @@ const Window *pattern_reporting_batch(const Pattern *pattern)
     bool is_timed = window && window_is_batch(window) && !window->size;
     return is_timed && pattern->from.count == 1 && pattern->emission != EMIT_ONLY_ON_EXPIRY ? window
                                                                                             : NULL;
+}
+
+/* Batches that feed others */
+
+/* Each level has a priority of its own in the net. */
+enum { MOST_BATCH_LEVELS = 40 };
+
+static bool emits_only_on_arrival(const Pattern *pattern)
+{
+    return pattern_only_stream(pattern) && pattern->emission == EMIT_ON_ARRIVAL && !pattern->episode;
+}
+
+const Window *pattern_row_batch(const Pattern *pattern)
+{
+    if (pattern_reporting_batch(pattern))
+        return pattern_reporting_batch(pattern);
+    const Schema *read = emits_only_on_arrival(pattern) ? pattern_only_stream(pattern)->schema : NULL;
+    return read ? read->batch : NULL;
+}
+
+/* Returns whether it has learned anything. A type counts only once all its emitters are known to. */
+static bool trace_one_step(Model *model, Arena *scratch)
+{
+    Schema *found = NEW_ARRAY(scratch, Schema, model->schemas.count);
+    bool *is_mixed = NEW_ARRAY(scratch, bool, model->schemas.count), has_changed = false;
+    vec_each (pattern, &model->patterns) {
+        const Window *batch = pattern_row_batch(pattern);
+        const Schema *read = pattern->from.items[0].stream.schema;
+        int depth = (read ? read->batch_depth : 0) + (pattern_reporting_batch(pattern) != NULL);
+        Schema *type = &found[pattern->emit.schema->index];
+        is_mixed[pattern->emit.schema->index] |= !batch;
+        type->batch = type->batch ? type->batch : batch;
+        type->batch_depth = depth > type->batch_depth ? depth : type->batch_depth;
+    }
+    for (size_t i = 0; i < model->schemas.count; i++) {
+        Schema *schema = model->schemas.items[i];
+        int depth = is_mixed[i] ? 0 : found[i].batch_depth;
+        has_changed = has_changed || schema->batch_depth != depth;
+        schema->batch = is_mixed[i] ? NULL : found[i].batch;
+        schema->batch_depth = depth;
+    }
+    return has_changed;
+}
+
+void model_trace_batches(Model *model, const Table *schemas)
+{
+    vec_each (schema, &model->schemas) {
+        (*schema)->batch = NULL;
+        (*schema)->batch_depth = 0;
+    }
+    vec_each (pattern, &model->patterns)
+        vec_each (origin, &pattern->from)
+            if (!origin->match)
+                origin->stream.schema = table_get(schemas, origin->stream.type_name);
+    Arena *scratch = arena_child(model->arena);
+    for (int step = 0; step < MOST_BATCH_LEVELS && trace_one_step(model, scratch); step++)
+        continue;
+    arena_free(scratch);
+    vec_each (pattern, &model->patterns)
+        vec_each (origin, &pattern->from)
+            vec_each (window, &origin->windows)
+                if (window->period && origin->stream.schema && !origin->hold)
+                    window->feeder_depth = origin->stream.schema->batch_depth;
 }
 
 bool schedule_needs_zone(const Schedule *schedule)

@@ -3,6 +3,7 @@
 #define MODELS_PERIODS_H
 
 #include "models/model.h"
+#include "pcpn/base/table.h"
 
 /* As it follows `each`. */
 const char *period_name(Period period);
@@ -18,6 +19,12 @@ int64_t window_step(const Window *window);
 
 /* The one batch of time at whose ends the pattern gives all its rows, or NULL. */
 const Window *pattern_reporting_batch(const Pattern *pattern);
+
+/* Sets the batch of each schema, and the feeder depth of each window. `schemas` is by name. */
+void model_trace_batches(Model *model, const Table *schemas);
+
+/* The batch of time for which the pattern's rows speak: its own, or that of its events. */
+const Window *pattern_row_batch(const Pattern *pattern);
 
 /* Whether the hour of the day, or the date, plays a part in it. */
 bool schedule_needs_zone(const Schedule *schedule);

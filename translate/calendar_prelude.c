@@ -101,11 +101,13 @@ static const Piece waits[] = {
      "  in midnightOf (firstDay (m - (m - phase) mod step + k * step)) end;"},
     {BLOCK_HELPERS, "untilGrid",
      "(* It starts a day back, since the clocks may just have been changed. *)\n"
-     "fun untilGrid grid =\n"
+     "fun untilGrid (grid, least : LONG) =\n"
      "  let fun from k =\n"
      "        let val wait = instantOf (grid (localTime (time ()) - 86400000, k)) - time ()\n"
-     "        in if wait > 0 then wait else from (k + 1) end\n"
+     "        in if wait >= least then wait else from (k + 1) end\n"
      "  in from 1 end;"},
+    {BLOCK_HELPERS, "untilFullHour",
+     "fun untilFullHour (least : LONG) = least + ~(localTime (time ()) + least) mod 3600000;"},
     {BLOCK_HELPERS, "secondsAhead",
      "(* The wait for the next second that the lists allow; an empty one allows all. A date that\n"
      "   does not come in 50 years never does, and the wait is then 30000 years. *)\n"

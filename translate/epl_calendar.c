@@ -35,12 +35,16 @@ static const char *as_date(const EplWriter *writer, const char *local)
 
 const char *epl_spell_local_time(const EplWriter *writer, const char *time)
 {
+    if (zone_is_utc(writer->model->zone))
+        return time;
     return in_milliseconds(writer, SPELL(writer, "%s.withZoneSameLocal(java.time.ZoneId.of(\"UTC\"))",
                                          zoned(writer, time, epl_spell_zone(writer))));
 }
 
 const char *epl_spell_instant(const EplWriter *writer, const char *local)
 {
+    if (zone_is_utc(writer->model->zone))
+        return SPELL(writer, "(%s)", local);
     return in_milliseconds(writer,
                            SPELL(writer, "%s.toLocalDateTime().atZone(java.time.ZoneId.of(%s))",
                                  as_date(writer, local), epl_spell_zone(writer)));

@@ -23,11 +23,11 @@ static void write_ends_by_time(Stages *stages, const char *rows, const char *end
     text_printf(stages->out, "%s\nfrom %s#time_batch(%s, \"force_update\");\n", insert, ends, hop);
 }
 
-/* Each end sets the next, as a local time; those of a grid that are past are passed over. */
-static const char *write_ends_by_calendar(Stages *stages, const char *rows)
+/* Each end sets the next, as a local time; those of a grid that are past are passed over. A period
+ * that waits for its feeders ends below the precedence of their events, and may be due at once. */
+static const char *write_ends_by_calendar(Stages *stages, const EplWriter *writer,
+                                          const Window *window, const char *rows)
 {
-    const EplWriter *writer = stages->writer;
-    const Window *window = pattern_window(stages->pattern);
     int32_t months = window->length.months;
     bool has_grid = window->ends != ENDS_AFTER_THE_LAST;
     const char *now = epl_spell_local_time(writer, "current_timestamp");
@@ -51,27 +51,48 @@ static const char *write_ends_by_calendar(Stages *stages, const char *rows)
 
     next.items[0].value = epl_spell_local_shift(
         writer, has_grid ? "shown" : epl_spell_local_time(writer, "due"), months, window_step(window));
-    text_printf(stages->out, "%s\nfrom %s\nhaving due <= current_timestamp;\n",
-                stage_insert(stages, nexts, next), timers);
+    text_printf(stages->out, "%s\nfrom %s\nhaving due %s current_timestamp;\n",
+                stage_insert(stages, nexts, next), timers, window->feeder_depth > 0 ? "<" : "<=");
 
     slots_add(stages, &end, (Slot){"shown", VALUE_LONG, "given.shown"});
     slots_add(stages, &end, (Slot){"due", VALUE_LONG, "given.due"});
     slots_add(stages, &end,
               (Slot){"began", VALUE_LONG, epl_spell_start_before(writer, window, "given.shown")});
     const char *ends = stage_stream(stages, "end", end);
+    const char *insert = window->feeder_depth > 0
+                             ? stage_insert_at(stages, ends, -window->feeder_depth, end)
+                             : stage_insert(stages, ends, end);
+    if (window->feeder_depth > 0)
+        text_printf(stages->out, "%s\nfrom %s as given\nhaving due = current_timestamp;\n", insert,
+                    timers);
     text_printf(stages->out,
                 "%s\nfrom pattern [every given=%s(due - current_timestamp > 0) ->\n"
                 "              timer:interval((given.due - current_timestamp) / 1000.0)];\n",
-                stage_insert(stages, ends, end), timers);
+                insert, timers);
     text_printf(stages->out, "%s\nfrom %s;\n", stage_insert(stages, nexts, next), ends);
     return ends;
+}
+
+/* Hours are all alike, so their grid is laid over the time itself. */
+static const char *write_ends_of_hours(Stages *stages, const char *rows)
+{
+    Model model = *stages->writer->model;
+    EplWriter writer = *stages->writer;
+    Window window = *pattern_window(stages->pattern);
+    window.ends = ENDS_ON_DAY_GRID;
+    window.local_phase = epl_reference_point(&writer, &window);
+    model.zone = &(Zone){.name = "UTC"};
+    writer.model = &model;
+    return write_ends_by_calendar(stages, &writer, &window, rows);
 }
 
 const char *stage_batch_ends(Stages *stages, const char *rows)
 {
     const Window *window = pattern_window(stages->pattern);
     if (window->ends != ENDS_ELAPSED)
-        return write_ends_by_calendar(stages, rows);
+        return write_ends_by_calendar(stages, stages->writer, window, rows);
+    if (window->feeder_depth > 0)
+        return write_ends_of_hours(stages, rows);
     Slots count = {0};
     slots_add(stages, &count, (Slot){"number", VALUE_LONG, "count(*)"});
     const char *ends = stage_stream(stages, "end", count);
@@ -113,10 +134,10 @@ void epl_write_hopping(Stages *stages)
     text_printf(stages->out, "on %s as given merge %s\ninsert %s;\n", rows, batch,
                 stage_select(stages, slots_of(stages, "given", columns)));
     const char *ends = stage_batch_ends(stages, rows);
-    if (window->ends != ENDS_ELAPSED)
+    if (window->ends != ENDS_ELAPSED || window->feeder_depth > 0)
         text_printf(stages->out,
-                    "on %s as given delete from %s as kept\nwhere kept.stamp < given.began;\n", ends,
-                    batch);
+                    "on %s as given delete from %s as kept\nwhere kept.stamp %s given.began;\n", ends,
+                    batch, window->feeder_depth > 0 ? "<=" : "<");
     else if (!window->size)
         text_printf(stages->out,
                     "on %s delete from %s as kept\nwhere kept.stamp < current_timestamp - %" PRId64

@@ -222,7 +222,7 @@ static void write_group_window(Text *out, const EplWriter *writer)
 
 bool epl_has_batch_window(const Model *model, const Window *window)
 {
-    return window->ends == ENDS_ELAPSED || zone_is_utc(model->zone);
+    return window->feeder_depth == 0 && (window->ends == ENDS_ELAPSED || zone_is_utc(model->zone));
 }
 
 int64_t epl_reference_point(const EplWriter *writer, const Window *window)
@@ -234,8 +234,7 @@ static void write_batch_of_time(Text *out, const EplWriter *writer, const Window
 {
     if (!epl_has_batch_window(writer->model, window)) {
         report_error(writer->diagnostics, window->at,
-                     "EPL has no batches in the zone %s for a join, or for rows on expiry",
-                     zone_name(writer->model->zone));
+                     "EPL has no batches like these for a join, or for rows on expiry");
         report_hint(writer->diagnostics,
                     "let one pattern take the batches, and another join or compare its rows");
     }

@@ -196,7 +196,7 @@ const char *stage_select(const Stages *stages, Slots slots)
     return string_printf(stages->arena, "select %s", epl_spell_items(stages->arena, &items));
 }
 
-static const char *spell_insert(const Stages *stages, const char *stream, int precedence,
+const char *stage_insert_at(const Stages *stages, const char *stream, int precedence,
                                 Slots slots)
 {
     return string_printf(stages->arena, "insert into %s event-precedence(%d)\n%s", stream,
@@ -205,12 +205,12 @@ static const char *spell_insert(const Stages *stages, const char *stream, int pr
 
 const char *stage_insert(const Stages *stages, const char *stream, Slots slots)
 {
-    return spell_insert(stages, stream, stages->precedence + 1, slots);
+    return stage_insert_at(stages, stream, stages->precedence + 1, slots);
 }
 
 const char *stage_insert_row(const Stages *stages, const char *stream, Slots slots)
 {
-    return spell_insert(stages, stream, stages->precedence, slots);
+    return stage_insert_at(stages, stream, stages->precedence, slots);
 }
 
 const char *stage_where_same(const Stages *stages, Slots keys)

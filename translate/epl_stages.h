@@ -71,6 +71,7 @@ const char *stage_window(Stages *stages, const char *role, const char *retention
 /* `select` and its list; and the same after an `insert into` of a private stream. */
 const char *stage_select(const Stages *stages, Slots slots);
 const char *stage_insert(const Stages *stages, const char *stream, Slots slots);
+const char *stage_insert_at(const Stages *stages, const char *stream, int precedence, Slots slots);
 
 /* As stage_insert, for an event that starts the chain, and so waits for the one before it. */
 const char *stage_insert_row(const Stages *stages, const char *stream, Slots slots);

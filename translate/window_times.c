@@ -112,10 +112,13 @@ const char *window_rest(PatternPage *on, const Window *window, const char *phase
 {
     Translator *translator = on->translator;
     const char *grid = grid_text(translator, window, on->pattern->name);
+    const char *least = window->feeder_depth > 0
+                            ? FORMAT(translator, "if %s = [time ()] then 1 else 0", phase)
+                            : "1";
     if (grid)
-        return FORMAT(translator, "untilGrid (%s)", grid);
+        return FORMAT(translator, "untilGrid (%s, %s)", grid, least);
     if (window->period == PERIOD_HOUR)
-        return "(3600000 - localTime (time ()) mod 3600000)";
+        return FORMAT(translator, "untilFullHour (%s)", least);
     if (window_is_hopping(window) && window->ends == ENDS_ELAPSED)
         return FORMAT(translator, "untilHop (%s, %s, %s)", phase, window_length(on, window),
                       window_hop(on, window));

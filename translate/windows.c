@@ -311,6 +311,8 @@ static void add_batch_window(Windows *windows, const Window *window)
         guard_add(on, &guard, FORMAT(translator, "j - %s >= %s", ended, window_size(on, window)));
     Transition *close =
         add_stage(windows->pipeline, label(windows, "Close"), STAGE_OUST, 0, &guard);
+    if (window->feeder_depth > 0)
+        close->priority.text = priority_after(translator, "P_NEXT", 1 + (size_t)window->feeder_depth);
     add_arc(translator, close, ARC_BOTH, windows->seen, "(s, j)");
     add_swap(translator, close, marks, FORMAT(translator, "(%s, %s)", began, ended),
              FORMAT(translator, "(%s, j)", ended));
