@@ -8,7 +8,6 @@ import com.espertech.esper.common.client.configuration.Configuration;
 import com.espertech.esper.common.client.hook.exception.ExceptionHandler;
 import com.espertech.esper.common.client.hook.exception.ExceptionHandlerFactory;
 import com.espertech.esper.common.client.hook.exception.ExceptionHandlerFactoryContext;
-import com.espertech.esper.common.client.meta.EventTypeTypeClass;
 import com.espertech.esper.common.client.module.ParseException;
 import com.espertech.esper.common.client.util.EventTypeBusModifier;
 import com.espertech.esper.common.client.util.NameAccessModifier;
@@ -27,23 +26,34 @@ import com.espertech.esper.runtime.client.EPStatement;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.Arrays;
-import java.util.Map;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Set;
 import java.util.TimeZone;
-import java.util.function.BiConsumer;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 
 /** One module on an Esper runtime of its own, whose clock is moved by the events. */
 final class Engine implements AutoCloseable {
+    /** Takes each complex event, with the name under which pcpn prints it. */
+    interface Output {
+        void accept(long time, String name, EventBean event);
+    }
+
     private final EPCompiler compiler = EPCompilerProvider.getCompiler();
     private final Configuration configuration = configure();
-    private final BiConsumer<Long, EventBean> output;
+    private final Output output;
     private final EPCompiled module;
     private final EPRuntime runtime;
     private EPDeployment deployment;
-    private Map<String, Object> arriving;
+    private final Set<String> skipped = new HashSet<>();
+    private List<String> inputs;
+    private String arriving;
 
-    Engine(Path file, BiConsumer<Long, EventBean> output)
+    Engine(Path file, Output output)
             throws IOException, ParseException, EPCompileException {
         this.output = output;
         var arguments = new CompilerArguments(configuration);
@@ -82,12 +92,26 @@ final class Engine implements AutoCloseable {
             throw new IllegalArgumentException("time goes backwards");
         }
         runtime.getEventService().advanceTimeSpan(line.time());
-        EventType type = line.type() == null
-                ? null
-                : runtime.getEventTypeService().getEventType(deployment.getDeploymentId(), line.type());
+        if (!line.onlyMovesTheClock()) {
+            send(line.type() == null ? onlyInput() : line.type(), line);
+        }
+    }
+
+    private String onlyInput() {
+        if (inputs.size() != 1) {
+            throw new IllegalArgumentException("the line needs a \"@type\", unless the module has just one input");
+        }
+        return inputs.get(0);
+    }
+
+    private void send(String name, EventLine line) {
+        EventType type = runtime.getEventTypeService().getEventType(deployment.getDeploymentId(), name);
         if (type != null) {
-            arriving = line.values(type);
-            runtime.getEventService().sendEventMap(arriving, type.getName());
+            arriving = name;
+            runtime.getEventService().sendEventMap(line.values(type), name);
+            arriving = null;
+        } else if (skipped.add(name)) {
+            System.err.printf("%s: warning: there is no type %s, so its events are skipped%n", runtime.getURI(), name);
         }
     }
 
@@ -98,35 +122,57 @@ final class Engine implements AutoCloseable {
     private void deploy(long time) throws IOException, ParseException, EPCompileException, EPDeployException {
         runtime.getEventService().advanceTime(time);
         deployment = runtime.getDeploymentService().deploy(module);
-        String observers = Arrays.stream(deployment.getStatements())
-                .filter(Engine::inserts)
-                .map(statement -> "select * from `" + statement.getEventType().getName() + "`;")
-                .distinct()
-                .collect(Collectors.joining("\n"));
+        var declared = new ArrayList<String>();
+        var inserted = new LinkedHashSet<String>();
+        for (EPStatement statement : deployment.getStatements()) {
+            Object kind = statement.getProperty(StatementProperty.STATEMENTTYPE);
+            if (kind != StatementType.SELECT && kind != StatementType.CREATE_SCHEMA) {
+                continue;
+            }
+            var type = statement.getEventType().getMetadata();
+            if (kind == StatementType.SELECT && !inserts(statement)) {
+                listen(statement, event -> output.accept(now(), statement.getName(), event));
+            } else if (type.getAccessModifier() != NameAccessModifier.PRIVATE) {
+                // Private types only join the statements of one pattern.
+                (kind == StatementType.SELECT ? inserted : declared).add(type.getName());
+            }
+        }
+        inputs = declared.stream().filter(name -> !inserted.contains(name)).toList();
+        observe(inserted);
+    }
+
+    /** Its type does not tell, since `select *` has the type of what it reads. */
+    private boolean inserts(EPStatement statement) throws EPCompileException {
+        String text = (String) statement.getProperty(StatementProperty.EPL);
+        return compiler.eplToModel(text, configuration).getInsertInto() != null;
+    }
+
+    /** Inserted events are printed when their turn comes, which is the order that pcpn has. */
+    private void observe(Set<String> types) throws IOException, ParseException, EPCompileException, EPDeployException {
+        String observers = types.stream().map(name -> "select * from `" + name + "`;").collect(Collectors.joining("\n"));
         var arguments = new CompilerArguments(configuration);
         arguments.getPath().add(runtime.getRuntimePath());
         EPCompiled compiled = compiler.compile(compiler.parseModule(observers), arguments);
         for (EPStatement observer : runtime.getDeploymentService().deploy(compiled).getStatements()) {
-            observer.addListener((events, old, statement, source) -> Arrays.stream(events).forEach(this::observe));
+            listen(observer, this::printUnlessSent);
         }
     }
 
-    /** Private types only join the statements of one pattern, so they are no results. */
-    private static boolean inserts(EPStatement statement) {
-        if (statement.getProperty(StatementProperty.STATEMENTTYPE) != StatementType.SELECT) {
-            return false;
-        }
-        var type = statement.getEventType().getMetadata();
-        return type.getTypeClass() != EventTypeTypeClass.STATEMENTOUT
-                && type.getAccessModifier() != NameAccessModifier.PRIVATE;
+    private static void listen(EPStatement statement, Consumer<EventBean> listener) {
+        statement.addListener((events, old, source, runtime) -> {
+            if (events != null) {
+                Arrays.stream(events).forEach(listener);
+            }
+        });
     }
 
-    /** A type may be both sent and inserted into. Only the inserted events are results. */
-    private void observe(EventBean event) {
-        if (event.getUnderlying() == arriving) {
+    /** A type may be both sent and inserted into. The event that is sent comes first, and is no result. */
+    private void printUnlessSent(EventBean event) {
+        String name = event.getEventType().getName();
+        if (name.equals(arriving)) {
             arriving = null;
         } else {
-            output.accept(now(), event);
+            output.accept(now(), name, event);
         }
     }
 

@@ -18,7 +18,7 @@ import java.util.Map;
 record EventLine(long time, String type, JsonObject fields) {
     private static final Gson JSON = new GsonBuilder().serializeNulls().disableHtmlEscaping().create();
 
-    /** The type is null if the line only moves the clock. */
+    /** The type is null if the line names none. */
     static EventLine parse(String text) {
         JsonObject fields = JsonParser.parseString(text).getAsJsonObject();
         JsonPrimitive time = fields.getAsJsonPrimitive("@time");
@@ -29,6 +29,10 @@ record EventLine(long time, String type, JsonObject fields) {
                 time.isNumber() ? time.getAsLong() : OffsetDateTime.parse(time.getAsString()).toInstant().toEpochMilli(),
                 fields.has("@type") ? fields.get("@type").getAsString() : null,
                 fields);
+    }
+
+    boolean onlyMovesTheClock() {
+        return fields.size() == 1;
     }
 
     /** The fields that the type declares, each in its Java class, as Esper requires. */
@@ -59,10 +63,10 @@ record EventLine(long time, String type, JsonObject fields) {
         return to == Float.class ? (Object) value.getAsFloat() : JSON.fromJson(value, to);
     }
 
-    static String format(long time, EventBean event) {
+    static String format(long time, String name, EventBean event) {
         var line = new LinkedHashMap<String, Object>();
         line.put("@time", time);
-        line.put("@type", event.getEventType().getName());
+        line.put("@type", name);
         line.putAll(fieldsOf(event));
         return JSON.toJson(line);
     }

@@ -32,7 +32,7 @@ public final class Main {
     /** The module is deployed at the time of the first line, and the clock stops at the last. */
     private static boolean replay(Path module, Path events, PrintStream out) {
         String place = module.toString();
-        try (var engine = new Engine(module, (time, event) -> out.println(EventLine.format(time, event)));
+        try (var engine = new Engine(module, (time, name, event) -> out.println(EventLine.format(time, name, event)));
                 BufferedReader lines = Files.newBufferedReader(events)) {
             int number = 0;
             for (String text; (text = lines.readLine()) != null; ) {
