@@ -84,6 +84,12 @@ bool history_load(Session *session, const Request *request, const Model *model,
     return true;
 }
 
+int64_t scenario_until(const TranslateOptions *input, int64_t until)
+{
+    bool is_length = input->input == INPUT_SCENARIO && until < input->until;
+    return is_length ? input->until + until : until;
+}
+
 bool request_embed_events(Session *session, const Request *request, const Model *model,
                           TranslateOptions *input)
 {

@@ -10,6 +10,9 @@
 bool history_load(Session *session, const Request *request, const Model *model,
                   TranslateOptions *input);
 
+/* The time that --until means. For a scenario, one before its start is a length from there. */
+int64_t scenario_until(const TranslateOptions *input, int64_t until);
+
 /* Makes the request's events the input. It fails likewise. */
 bool request_embed_events(Session *session, const Request *request, const Model *model,
                           TranslateOptions *input);

@@ -118,6 +118,18 @@ static void add_derived_events(Translator *translator, Page *page, Place *curren
     publish(translator, refill, current, output);
 }
 
+/* Nothing happens at a scenario's end. But a calendar period that ends there lies wholly within the
+ * scenario and must be reported, so in a model with such periods only the sources stop first. */
+static const char *ending_priority(const Model *model)
+{
+    vec_each (pattern, &model->patterns)
+        vec_each (origin, &pattern->from)
+            vec_each (window, &origin->windows)
+                if (window->period != PERIOD_NONE)
+                    return "P_INPUT - 1";
+    return "P_END";
+}
+
 /* Stop takes what the other transitions need, so nothing is found after it. */
 static void add_ending(Translator *translator, Page *page, Place *current, Place *found)
 {
@@ -129,7 +141,8 @@ static void add_ending(Translator *translator, Page *page, Place *current, Place
         net_add_place(translator->net, page, "End", "ALARM", FORMAT(translator, "1`()@%s", time));
     translator->stopped = net_add_place(translator->net, page, "Stopped", "UNIT", "");
     Transition *stop =
-        add_transition(translator, page, "Stop", is_scenario ? "P_END" : "P_STOP", NULL);
+        add_transition(translator, page, "Stop",
+                       is_scenario ? ending_priority(translator->model) : "P_STOP", NULL);
     add_arc(translator, stop, ARC_IN, end, "()");
     add_arc(translator, stop, ARC_IN, current, "(n, old)");
     if (translator->is_ordered)
