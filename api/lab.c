@@ -122,6 +122,7 @@ static void relay_progress(void *data, uint64_t done)
 {
     const Lab *lab = ((const Job *)data)->lab;
     const Host *host = lab->session->host;
+    session_flush(lab->session); /* a doubt about the checkpoint should not wait for the end */
     host->show_progress(host->data, lab->runs_done + done, lab->runs_in_all);
 }
 

@@ -10,12 +10,8 @@
 
 static const double TAIL = 0.025;
 
-void sample_add(Sample *sample, double value)
-{
-    sample_merge(sample, &(Sample){.count = 1, .mean = value, .min = value, .max = value});
-}
-
-void sample_merge(Sample *sample, const Sample *later)
+/* Inline, since values are added several times for each run. */
+static inline void merge(Sample *sample, const Sample *later)
 {
     if (later->count == 0)
         return;
@@ -31,9 +27,21 @@ void sample_merge(Sample *sample, const Sample *later)
     sample->squares += later->squares + between;
     sample->mean = isfinite(gap) ? sample->mean + gap * share
                                  : sample->mean * (1 - share) + later->mean * share;
-    sample->min = fmin(sample->min, later->min);
-    sample->max = fmax(sample->max, later->max);
+    if (!(later->min >= sample->min))
+        sample->min = fmin(sample->min, later->min);
+    if (!(later->max <= sample->max))
+        sample->max = fmax(sample->max, later->max);
     sample->count += later->count;
+}
+
+void sample_add(Sample *sample, double value)
+{
+    merge(sample, &(Sample){.count = 1, .mean = value, .min = value, .max = value});
+}
+
+void sample_merge(Sample *sample, const Sample *later)
+{
+    merge(sample, later);
 }
 
 double sample_deviation(const Sample *sample)

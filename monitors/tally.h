@@ -25,11 +25,13 @@ void tally_add(Tally *tally, const RunRecord *arms);
 uint64_t tally_runs(const Tally *tally);
 
 /* Appends bytes that are the same on every machine. They end in a checksum, and tell the study's
- * seed and shape, but not its nets: whoever keeps them must know that those are the same. */
+ * seed and monitors, but not its nets: whoever keeps them must know that those are the same. */
 void tally_save(const Tally *tally, Text *out);
 
 /* Into a new tally, whose plan gets the folders of the saved one. False if the bytes are damaged or
  * of another study, and the tally is then of no use. */
 bool tally_restore(Tally *tally, const char *bytes, size_t size);
+
+uint64_t tally_checksum(const char *bytes, size_t size);
 
 #endif

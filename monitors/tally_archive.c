@@ -132,7 +132,7 @@ static void pass_tally(Archive *archive, Tally *tally)
 }
 
 /* Over words, so that it does not depend on the machine's order of bytes. */
-static uint64_t checksum(const char *bytes, size_t size)
+uint64_t tally_checksum(const char *bytes, size_t size)
 {
     uint64_t sum = size;
     ByteReader in = {bytes, size, false};
@@ -149,7 +149,7 @@ void tally_save(const Tally *tally, Text *out)
     Tally same = *tally;
     bytes_put_word(out, FORMAT_NAMED);
     pass_tally(&(Archive){.out = out}, &same);
-    bytes_put_word(out, checksum(out->bytes + start, out->length - start));
+    bytes_put_word(out, tally_checksum(out->bytes + start, out->length - start));
 }
 
 bool tally_restore(Tally *tally, const char *bytes, size_t size)
@@ -157,7 +157,8 @@ bool tally_restore(Tally *tally, const char *bytes, size_t size)
     if (size < WORD_BYTES)
         return false;
     size_t end = size - WORD_BYTES;
-    if (bytes_take_word(&(ByteReader){bytes + end, WORD_BYTES, false}) != checksum(bytes, end))
+    if (bytes_take_word(&(ByteReader){bytes + end, WORD_BYTES, false}) !=
+        tally_checksum(bytes, end))
         return false;
     Archive archive = {.in = {bytes, end, false}};
     uint64_t format = bytes_take_word(&archive.in);

@@ -310,6 +310,34 @@ static void a_damaged_or_foreign_tally_is_refused(void)
     ASSERT_CONTAINS(take_diagnostics(), "another study");
 }
 
+/* Each byte is changed in turn, and the checksum is made to fit. */
+static void any_byte_of_a_tally_may_be_wrong(void)
+{
+    Pair pair = two_policies();
+    StudyOptions options = options_for(5, 1);
+    Text saved = final_tally(&pair, options, (Text){0});
+    const StudyPlan *plan = plan_study(arena, pair.arms, 2, &options, diagnostics);
+    size_t end = saved.length - WORD_BYTES, accepted = 0;
+    uint64_t state = 1;
+    for (size_t at = 0; at < end; at++) {
+        Text changed = {.arena = arena_child(arena)};
+        text_append_bytes(&changed, saved.bytes, end);
+        changed.bytes[at] = (char)(saved.bytes[at] ^ (1 + draw(&state, 255)));
+        bytes_put_word(&changed, tally_checksum(changed.bytes, end));
+        StudyPlan own = *plan;
+        own.arms.items = arena_copy(changed.arena, plan->arms.items, 2 * sizeof(PlannedArm));
+        Tally *tally = tally_create(changed.arena, &own);
+        if (tally_restore(tally, changed.bytes, changed.length)) {
+            accepted++;
+            CU_ASSERT(tally->runs <= options.runs);
+            vec_each (monitor, &tally->results.arms.items->monitors)
+                CU_ASSERT(monitor->hits <= tally->runs && monitor->counts.count <= tally->runs);
+        }
+        arena_free(changed.arena);
+    }
+    CU_ASSERT(accepted > 0 && accepted < end);
+}
+
 /* Other machines */
 
 typedef struct Neighbour {
@@ -381,6 +409,7 @@ int main(void)
         TEST(records_come_in_order_and_any_run_can_be_had_alone),
         TEST(a_resumed_study_has_the_same_bits),
         TEST(a_damaged_or_foreign_tally_is_refused),
+        TEST(any_byte_of_a_tally_may_be_wrong),
         TEST(runs_done_elsewhere_give_the_same_bits),
         TEST(a_failure_elsewhere_is_reported_here),
     };
