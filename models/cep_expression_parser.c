@@ -52,6 +52,19 @@ static Expression *fold_typed_literal(Expression *call)
     return is_literal ? number : call;
 }
 
+/* java(x) is x, with Java's numbers throughout. */
+static Expression *mark_java(CepParser *parser, Expression *call)
+{
+    if (call->operands.count != 1 || call->is_distinct) {
+        if (!parser->is_lost)
+            report_error(parser->diagnostics, call->at, "'java' takes one expression");
+        parser->is_lost = true;
+        return call;
+    }
+    expression_set_java(call->operands.items[0], true);
+    return call->operands.items[0];
+}
+
 static Expression *parse_call(CepParser *parser, Expression *call)
 {
     if (cep_at(parser, "*") && cep_fail(parser, "a value", NULL))
@@ -60,7 +73,7 @@ static Expression *parse_call(CepParser *parser, Expression *call)
     parser->token += call->is_distinct;
     if (!cep_accept(parser, ")"))
         parse_list(parser, call);
-    return fold_typed_literal(call);
+    return string_equal(call->name, "java") ? mark_java(parser, call) : fold_typed_literal(call);
 }
 
 static int32_t parse_position(CepParser *parser)

@@ -63,11 +63,16 @@ void cep_write_operand(Text *out, const Expression *operand, bool in_parentheses
     text_append(out, in_parentheses ? ")" : "");
 }
 
+static Precedence written_precedence(const Expression *expression)
+{
+    return expression->is_java ? PRECEDENCE_ATOM : expression_precedence(expression);
+}
+
 static void write_operation(Text *out, const Expression *expression)
 {
     const OperatorInfo *info = operator_info(expression->operation);
     const Expression *first = expression->operands.items[0];
-    Precedence inner = expression_precedence(first);
+    Precedence inner = written_precedence(first);
     if (expression->operation == OPERATOR_NOT) {
         text_append(out, "not ");
         cep_write_operand(out, first, inner < PRECEDENCE_NOT);
@@ -84,7 +89,7 @@ static void write_operation(Text *out, const Expression *expression)
     }
     if (info->is_binary) {
         const Expression *second = expression->operands.items[1];
-        cep_write_operand(out, second, expression_precedence(second) <= info->precedence);
+        cep_write_operand(out, second, written_precedence(second) <= info->precedence);
     }
 }
 
@@ -99,7 +104,7 @@ void cep_write_list(Text *out, const Expressions *list)
 static void write_term(Text *out, const char *before, const Expression *term)
 {
     text_append(out, before);
-    cep_write_operand(out, term, expression_precedence(term) <= PRECEDENCE_COMPARISON);
+    cep_write_operand(out, term, written_precedence(term) <= PRECEDENCE_COMPARISON);
 }
 
 static void write_test(Text *out, const Expression *test)
@@ -148,8 +153,20 @@ static void write_literal(Text *out, Value value)
     text_append(out, needs_type ? ")" : "");
 }
 
+static void write_as_java(Text *out, const Expression *expression)
+{
+    Expression *plain = expression_copy(out->arena, expression);
+    expression_set_java(plain, false);
+    text_append(out, "java");
+    cep_write_operand(out, plain, true);
+}
+
 void cep_write_expression(Text *out, const Expression *expression)
 {
+    if (expression->is_java) {
+        write_as_java(out, expression);
+        return;
+    }
     switch (expression->kind) {
     case EXPRESSION_LITERAL:
         write_literal(out, expression->value);

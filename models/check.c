@@ -137,7 +137,7 @@ void check_stream_type(Checker *checker, Stream *stream)
 bool check_stored(const CheckScope *scope, Expression *value, const char *name, ValueType to)
 {
     ValueType from = check_expression_as(scope, value, to);
-    if (from == VALUE_UNKNOWN || to == VALUE_UNKNOWN || value_type_converts(from, to))
+    if (from == VALUE_UNKNOWN || to == VALUE_UNKNOWN || check_converts(scope, value, to))
         return true;
     report_error(scope->diagnostics, value->at, "'%s' has type %s, but this has type %s", name,
                  value_type_name(to), value_type_name(from));
@@ -216,8 +216,22 @@ static void check_actions(Checker *checker, const CheckScope *scope, const Patte
     }
 }
 
+/* A result that repeats a key is that key, whichever of its equal values a row has. */
+static void mark_keys_in(const Pattern *pattern, Expression *value)
+{
+    if (!value || value->kind == EXPRESSION_AGGREGATE)
+        return;
+    vec_each (key, &pattern->keys)
+        value->is_key = value->is_key || (!(*key)->is_java && expression_equal(*key, value));
+    vec_each (operand, &value->operands)
+        mark_keys_in(pattern, *operand);
+}
+
 static void check_sound_pattern(Checker *checker, Pattern *pattern)
 {
+    mark_keys_in(pattern, pattern->having);
+    vec_each (field, &pattern->emit.fields)
+        mark_keys_in(pattern, field->value);
     if (pattern->looks.count > 0)
         check_look_uses(checker->diagnostics, pattern);
     if (pattern_pairs(pattern))
@@ -239,7 +253,7 @@ static void check_pattern(Checker *checker, Pattern *pattern)
     check_condition(&scope, pattern->where);
     scope.place = "'group by'";
     vec_each (key, &pattern->keys)
-        check_expression(&scope, *key);
+        check_key(&scope, *key);
     check_folds(checker, &scope, pattern);
     check_episode(&scope, pattern);
 

@@ -41,7 +41,7 @@ static ValueType check_aggregated(const CheckScope *scope, Expression *call)
     Expression *operand = call->operands.items[0];
     switch (call->aggregate) {
     case AGGREGATE_SUM:
-        return check_number(scope, operand) ? operand->type : VALUE_UNKNOWN;
+        return check_number(scope, operand) ? type_with_room(call, operand->type) : VALUE_UNKNOWN;
     case AGGREGATE_MIN:
     case AGGREGATE_MAX:
         check_order(scope, check_expression(scope, operand), call->at);
@@ -112,7 +112,7 @@ static void check_draw_argument(const CheckScope *scope, const Expression *call,
     double number;
     if (!check_number(scope, argument))
         return;
-    if (!value_type_converts(argument->type, wanted->type))
+    if (!check_converts(scope, argument, wanted->type))
         report_error(scope->diagnostics, argument->at, "the %s of '%s' must have type %s, not %s",
                      wanted->name, call->name, value_type_name(wanted->type),
                      value_type_name(argument->type));
@@ -162,12 +162,13 @@ static void check_argument(const CheckScope *scope, const Expression *call, Expr
                            ValueType wanted)
 {
     ValueType type = check_expression_as(scope, argument, wanted);
-    if (type == VALUE_UNKNOWN || value_type_converts(type, wanted))
+    if (type == VALUE_UNKNOWN || check_converts(scope, argument, wanted))
         return;
     report_error(scope->diagnostics, argument->at, "'%s' needs %s here, but this has type %s",
                  call->name,
                  wanted == VALUE_STRING ? "a string"
                  : wanted == VALUE_INT  ? "an int"
+                 : wanted == VALUE_LONG ? "a time in milliseconds"
                                         : "a number",
                  value_type_name(type));
 }
@@ -193,9 +194,9 @@ static ValueType check_overloaded(const CheckScope *scope, const Expression *cal
     if (!check_number(scope, argument))
         return VALUE_UNKNOWN;
     if (call->index == FUNCTION_ABS)
-        return argument->type;
+        return type_with_room(call, argument->type);
     if (call->index == FUNCTION_ROUND)
-        return argument->type == VALUE_DOUBLE ? VALUE_LONG : VALUE_INT;
+        return argument->type == VALUE_DOUBLE ? VALUE_LONG : type_with_room(call, VALUE_INT);
     return argument->type == VALUE_DOUBLE ? VALUE_DOUBLE : VALUE_FLOAT;
 }
 

@@ -15,4 +15,7 @@ ValueType check_together(const CheckScope *scope, const Expressions *values, Val
 
 void check_order(const CheckScope *scope, ValueType type, Location at);
 
+/* The type of a sum, product or the like of values of that type. An int could overflow. */
+ValueType type_with_room(const Expression *result, ValueType type);
+
 #endif

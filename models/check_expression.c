@@ -13,7 +13,7 @@ static const double milliseconds_per_year = 365.25 * 86400000;
 
 static bool has_java_numbers(const CheckScope *scope)
 {
-    return scope->model->is_from_epl || scope->model->is_from_tesla;
+    return scope->model->has_java_numbers;
 }
 
 static size_t find_state(const CheckScope *scope, const char *name)
@@ -200,6 +200,11 @@ static void check_comparison(const CheckScope *scope, const Expression *comparis
     }
 }
 
+ValueType type_with_room(const Expression *result, ValueType type)
+{
+    return type == VALUE_INT && !result->is_java ? VALUE_LONG : type;
+}
+
 static ValueType check_arithmetic(const CheckScope *scope, const Expression *expression)
 {
     Expression *first = expression->operands.items[0], *last = vec_last(&expression->operands);
@@ -217,8 +222,10 @@ static ValueType check_arithmetic(const CheckScope *scope, const Expression *exp
         if (!are_numbers)
             return VALUE_UNKNOWN;
     }
-    return expression->operation == OPERATOR_DIVIDE ? VALUE_DOUBLE
-                                                    : value_type_common(first->type, last->type);
+    if (expression->operation == OPERATOR_DIVIDE)
+        return VALUE_DOUBLE;
+    ValueType type = value_type_common(first->type, last->type);
+    return expression->operation == OPERATOR_REMAINDER ? type : type_with_room(expression, type);
 }
 
 static ValueType check_operation(const CheckScope *scope, const Expression *expression)
@@ -332,9 +339,25 @@ static ValueType find_type(const CheckScope *scope, Expression *expression, Valu
     return VALUE_BOOL;
 }
 
+/* T-Rex has Java's whole numbers, but compares reals as a model does. */
+static bool is_read_as_java(const CheckScope *scope, const Expression *expression)
+{
+    return !scope->model->is_from_tesla ||
+           expression_precedence(expression) != PRECEDENCE_COMPARISON;
+}
+
+/* In a model from EPL or TESLA, the mark stays only where it matters, so that .cep has few. */
 ValueType check_expression_as(const CheckScope *scope, Expression *expression, ValueType wanted)
 {
+    if (has_java_numbers(scope))
+        expression->is_java = is_read_as_java(scope, expression);
     expression->type = find_type(scope, expression, wanted);
+    expression->acts_as_java =
+        expression->is_java && expression_differs_in_java(scope->model->arena, expression);
+    if (expression->acts_as_java)
+        expression_set_java(expression, true);
+    else if (has_java_numbers(scope))
+        expression->is_java = false;
     return expression->type;
 }
 
@@ -355,7 +378,7 @@ bool check_converts(const CheckScope *scope, const Expression *value, ValueType 
     double number;
     if (value->type != VALUE_LONG || to != VALUE_INT)
         return value_type_converts(value->type, to);
-    return !has_java_numbers(scope) && !value->is_java &&
+    return !has_java_numbers(scope) &&
            (!expression_constant(value, &number) || (number >= INT32_MIN && number <= INT32_MAX));
 }
 

@@ -30,8 +30,8 @@ ValueType check_expression_as(const CheckScope *scope, Expression *expression, V
 /* Of a value by which rows are grouped or told apart. */
 void check_key(const CheckScope *scope, Expression *key);
 
-/* Whether a checked value may be put where that type is wanted. A long may go into an int, unless
- * it is Java's or a constant that is too large; a run stops where it does not fit. */
+/* Whether a checked value may be put where that type is wanted. In .cep a long may go into an
+ * int, unless it is a constant that is too large; a run stops where it does not fit. */
 bool check_converts(const CheckScope *scope, const Expression *value, ValueType to);
 
 /* The condition may be NULL. */

@@ -19,7 +19,8 @@ void check_folds(Checker *checker, CheckScope *scope, Pattern *pattern)
         if (table_get(&checker->parameters, fold->name))
             report_error(scope->diagnostics, fold->at, "there is already a parameter '%s'",
                          fold->name);
-        check_plain(scope, "the start of a kept value", fold->start);
+        if (check_plain(scope, "the start of a kept value", fold->start) == VALUE_INT)
+            fold->start->type = VALUE_LONG; /* so that a total has room */
     }
     scope->folds = &pattern->folds;
     scope->place = "'keep'";
@@ -110,6 +111,7 @@ static bool find_pair_keys(Checker *checker, Pattern *pattern, size_t index)
             vec_push(arena, shared, first);
         if (i >= shared->count || !expression_equal(shared->items[i], first))
             return false;
+        own->is_key = first->is_key = true;
         vec_push(arena, &origin->pair_keys, own);
     }
     return tests.count == shared->count;

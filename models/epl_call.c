@@ -18,7 +18,8 @@ static void refuse_function(EplParser *parser, EplForm form)
 {
     static const char *const kinds[] = {[EPL_FORM_PLAIN] = "the function ",
                                         [EPL_FORM_METHOD] = "the method ",
-                                        [EPL_FORM_MATH] = "the function Math."};
+                                        [EPL_FORM_MATH] = "the function Math.",
+                                        [EPL_FORM_CALENDAR] = "the method "};
     const EplToken *name = parser->token;
     if (!epl_at_kind(parser, EPL_WORD)) {
         epl_fail(parser, "the name of a function");
@@ -59,6 +60,36 @@ Expression *epl_read_math_call(EplParser *parser)
     Expression *call = start_call(parser, is_extreme ? EPL_FORM_PLAIN : EPL_FORM_MATH);
     read_arguments(parser, call);
     return call;
+}
+
+/* The words and signs, which have spaces between them here. */
+static void expect_all(EplParser *parser, const char *tokens)
+{
+    while (*tokens) {
+        size_t length = strcspn(tokens, " ");
+        epl_expect(parser, string_copy(parser->arena, tokens, length));
+        tokens += length + (tokens[length] == ' ');
+    }
+}
+
+Expression *epl_read_calendar_call(EplParser *parser)
+{
+    expect_all(parser, "java . time . Instant . ofEpochMilli (");
+    Expression *time = epl_read_expression(parser);
+    expect_all(parser, ") . atZone ( java . time . ZoneId . of (");
+    if (epl_at_kind(parser, EPL_STRING)) {
+        epl_note_zone(parser, parser->token->text, parser->token->at);
+        parser->token++;
+    } else {
+        epl_fail(parser, "the name of a zone in quotes");
+    }
+    expect_all(parser, ") ) .");
+    Expression *call = start_call(parser, EPL_FORM_CALENDAR);
+    bool is_weekday = string_equal(call->name, function_info(FUNCTION_WEEKDAY)->name);
+    expect_all(parser, is_weekday ? "( ) . getValue ( )" : "( )");
+    bool is_now = time->kind == EXPRESSION_CALL && time->operands.count == 0 &&
+                  string_equal(time->name, function_info(FUNCTION_NOW)->name);
+    return is_now ? call : epl_adopt(parser, call, time);
 }
 
 Expression *epl_read_method_call(EplParser *parser, Expression *subject)

@@ -193,6 +193,9 @@ static Expression *read_root(EplParser *parser)
         epl_expect(parser, ")");
         return inner;
     }
+    if (epl_at(parser, "java") && epl_token_is(epl_peek(parser, 2), "time") &&
+        epl_token_is(epl_peek(parser, 4), "Instant"))
+        return epl_read_calendar_call(parser);
     if (accept_math(parser))
         return read_math(parser);
     if (epl_at(parser, "current_timestamp") ||

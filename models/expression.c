@@ -153,7 +153,7 @@ void value_write_number(Text *out, Value value)
         return;
     }
     bool is_float = value.type == VALUE_FLOAT;
-    char digits[32];
+    char digits[40];
     for (int precision = is_float ? FLT_DIG : DBL_DIG; precision <= DBL_DECIMAL_DIG; precision++) {
         snprintf(digits, sizeof digits, "%.*g", precision, value.real);
         double read = strtod(digits, NULL);
@@ -187,6 +187,8 @@ static bool heads_equal(const Expression *a, const Expression *b)
 {
     if (a->kind == EXPRESSION_FIELD)
         return a->index == b->index;
+    if (a->acts_as_java != b->acts_as_java)
+        return false;
     if (a->name ? !b->name || !string_equal(a->name, b->name) : a->operation != b->operation)
         return false;
     return a->is_negated == b->is_negated && a->excludes_low == b->excludes_low &&
@@ -225,7 +227,12 @@ bool expression_calls(const Expression *expression, FunctionKind function)
     vec_each (operand, &expression->operands)
         if (expression_calls(*operand, function))
             return true;
-    return expression->kind == EXPRESSION_FUNCTION && expression->index == function;
+    if (expression->kind != EXPRESSION_FUNCTION)
+        return false;
+    bool is_of_now =
+        function_info((FunctionKind)expression->index)->epl_form == EPL_FORM_CALENDAR &&
+        expression->operands.count == 0;
+    return expression->index == function || (function == FUNCTION_NOW && is_of_now);
 }
 
 bool case_has_last_resort(const Expression *choice)
@@ -246,19 +253,19 @@ const char *expression_constant_text(const Expression *expression)
     return is_constant && expression->value.type == VALUE_STRING ? expression->value.string : NULL;
 }
 
+/* Returns whether it has wrapped around at 64 bits. A divisor must not be 0. */
 static bool fold_whole(Operator operation, int64_t a, int64_t b, Value *result)
 {
-    if (operation == OPERATOR_REMAINDER) {
-        result->integer = b == 0 || b == -1 ? 0 : a % b;
-        return b != 0;
-    }
-    uint64_t x = (uint64_t)a, y = (uint64_t)b;
-    uint64_t bits = operation == OPERATOR_ADD        ? x + y
-                    : operation == OPERATOR_SUBTRACT ? x - y
-                    : operation == OPERATOR_MULTIPLY ? x * y
-                                                     : 0 - x;
-    result->integer = result->type == VALUE_INT ? (int32_t)bits : (int64_t)bits;
-    return true;
+    int64_t bits = 0;
+    if (operation == OPERATOR_REMAINDER && b != -1)
+        bits = a % b;
+    bool wraps = operation == OPERATOR_ADD        ? __builtin_add_overflow(a, b, &bits)
+                 : operation == OPERATOR_SUBTRACT ? __builtin_sub_overflow(a, b, &bits)
+                 : operation == OPERATOR_MULTIPLY
+                     ? __builtin_mul_overflow(a, b, &bits)
+                     : operation == OPERATOR_NEGATE && __builtin_sub_overflow(0, a, &bits);
+    result->integer = result->type == VALUE_INT ? (int32_t)bits : bits;
+    return wraps;
 }
 
 static void fold_real(Operator operation, double x, double y, Value *result)
@@ -287,8 +294,15 @@ static bool fold(const Expression *expression, Value *result)
     if (expression->operands.count == 2 && !fold(expression->operands.items[1], &b))
         return false;
     *result = (Value){.type = expression->type};
-    if (value_type_is_whole(result->type))
-        return fold_whole(expression->operation, a.integer, b.integer, result);
+    if (value_type_is_whole(result->type)) {
+        if (expression->operation == OPERATOR_REMAINDER && value_as_double(b) == 0)
+            return false;
+        if (value_type_is_whole(a.type) && value_type_is_whole(b.type) &&
+            (!fold_whole(expression->operation, a.integer, b.integer, result) ||
+             expression->is_java))
+            return true;
+        result->type = VALUE_DOUBLE; /* which is the nearest that there is to the true value */
+    }
     fold_real(expression->operation, value_as_double(a), value_as_double(b), result);
     return true;
 }

@@ -91,6 +91,12 @@ typedef enum Aggregate {
  */
 typedef enum FunctionKind {
     FUNCTION_NOW,
+    FUNCTION_MINUTE, /* these six read the model's calendar, at a given time or else now */
+    FUNCTION_HOUR,
+    FUNCTION_WEEKDAY,
+    FUNCTION_DAY,
+    FUNCTION_MONTH,
+    FUNCTION_YEAR,
     FUNCTION_LENGTH,
     FUNCTION_UPPER,
     FUNCTION_LOWER,
@@ -136,10 +142,11 @@ typedef enum FunctionKind {
 
 /* How EPL spells a call of `name` with the arguments a and b. */
 typedef enum EplForm {
-    EPL_FORM_PLAIN,  /* name(a, b) */
-    EPL_FORM_METHOD, /* a.name(b) */
-    EPL_FORM_MATH,   /* Math.name(a, b) */
-    EPL_FORM_CAST,   /* cast(a, name) */
+    EPL_FORM_PLAIN,    /* name(a, b) */
+    EPL_FORM_METHOD,   /* a.name(b) */
+    EPL_FORM_MATH,     /* Math.name(a, b) */
+    EPL_FORM_CAST,     /* cast(a, name) */
+    EPL_FORM_CALENDAR, /* java.time.Instant.ofEpochMilli(a).atZone(...).name() */
 } EplForm;
 
 enum { MOST_FUNCTION_ARGUMENT_TYPES = 3 };
@@ -229,6 +236,7 @@ struct Expression {
     size_t index;
     Aggregate aggregate;
     bool counts_events; /* as in count(c) or count(), which count rows */
+    bool acts_as_java;  /* it is Java's, and that matters to this very node */
     bool is_key;        /* rows are told apart by it */
     const Distribution *distribution;
 };
@@ -322,7 +330,8 @@ bool expression_constant(const Expression *expression, double *number);
 /* The string of a literal or a parameter; else NULL. */
 const char *expression_constant_text(const Expression *expression);
 
-/* Whether it is, or has in it, a call of that function. False of NULL. */
+/* Whether it is, or has in it, a call of that function. hour() and its like call now().
+ * False of NULL. */
 bool expression_calls(const Expression *expression, FunctionKind function);
 
 /* Whether that operand of a case is a result, and not its subject or a test. */

@@ -57,12 +57,23 @@ static ValueType common_type(const Expressions *values)
     return type;
 }
 
+static bool is_exact_as_float(const Expression *value)
+{
+    if (value->kind != EXPRESSION_LITERAL)
+        return value->type == VALUE_FLOAT;
+    Value rounded = value->value;
+    return value_convert(&rounded, VALUE_FLOAT) && rounded.real == value_as_double(value->value);
+}
+
+/* Whether a float is among them, and rounding the others to floats could change one. */
 static bool rounds_to_float(const Expressions *values)
 {
-    vec_each (value, values)
-        if (has_float_precision(*value))
-            return common_type(values) == VALUE_DOUBLE;
-    return false;
+    bool has_float = false, are_exact = true;
+    vec_each (value, values) {
+        has_float = has_float || has_float_precision(*value);
+        are_exact = are_exact && is_exact_as_float(*value);
+    }
+    return has_float && !are_exact && common_type(values) == VALUE_DOUBLE;
 }
 
 static bool are_java(const Expressions *values)

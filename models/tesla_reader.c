@@ -65,7 +65,7 @@ Model *tesla_read(Arena *arena, const Source *source, Diagnostics *diagnostics)
     size_t errors = diagnostics->errors;
     TeslaFile file = {arena, .diagnostics = diagnostics};
     Model *model = NEW(arena, Model);
-    *model = (Model){arena, .is_from_tesla = true};
+    *model = (Model){arena, .has_java_numbers = true, .is_from_tesla = true};
     CepText text = tesla_split(arena, source, diagnostics);
     if (diagnostics->errors == errors)
         parse(&file, text, model);

@@ -168,12 +168,14 @@ static MlCode read_sum(Aggregation *plan, const Operand *operand, ValueType want
         return ml_convert(
             scope, ml_code(TEXT(plan, "sumOf %s'", plan_real_sum(plan, operand)), ML_APPLICATION),
             VALUE_DOUBLE, wanted);
-    const MlType *type = ml_type(operand->type);
+    ValueType type = operand->wraps ? operand->type : VALUE_LONG;
+    const char *x = ml_convert(scope, ml_code("?", ML_ATOM), operand->type, type).text;
+    const char *wrap = operand->wraps ? TEXT(plan, "wrap%s ", ml_type(type)->word) : "";
     const char *sum =
-        plan_total(plan, "sum",
-                   (Slot){NULL, type->colour, "0", TEXT(plan, "wrap%s ($ + ?)", type->word),
-                          TEXT(plan, "wrap%s ($ - ?)", type->word), .operand = *operand});
-    return ml_convert(scope, ml_code(TEXT(plan, "%s'", sum), ML_ATOM), operand->type, wanted);
+        plan_total(plan, operand->wraps ? "wrapped_sum" : "sum",
+                   (Slot){NULL, ml_type(type)->colour, "0", TEXT(plan, "%s($ + %s)", wrap, x),
+                          TEXT(plan, "%s($ - %s)", wrap, x), .operand = *operand});
+    return ml_convert(scope, ml_code(TEXT(plan, "%s'", sum), ML_ATOM), type, wanted);
 }
 
 static Reading read_average(Aggregation *plan, const Operand *operand)
@@ -331,7 +333,9 @@ static const char *plan_distinct(Aggregation *plan, const Expression *value)
 {
     PatternPage *on = plan->on;
     vec_each (earlier, &plan->distincts)
-        if (expression_equal(earlier->value.expression, value))
+        if (expression_equal(earlier->value.expression, value) &&
+            (earlier->value.expression->is_java == value->is_java ||
+             !value_type_is_real(value->type)))
             return earlier->is_first.variable;
     Distinct distinct = {
         part_for_key(on, value, value->type, may_be_null(&on->scope, value), "counted"),
@@ -340,16 +344,29 @@ static const char *plan_distinct(Aggregation *plan, const Expression *value)
     return distinct.is_first.variable;
 }
 
+/* A count passes over what is missing, and so over the rows of which the condition is false. */
+static const Expression *true_or_missing(Arena *arena, Expression *condition)
+{
+    Expression *choice = expression_new(arena, EXPRESSION_CASE, condition->at);
+    Expression *yes =
+        expression_literal(arena, condition->at, (Value){VALUE_BOOL, .boolean = true});
+    choice->type = yes->type = VALUE_BOOL;
+    return expression_adopt(arena, expression_adopt(arena, choice, condition), yes);
+}
+
 static Operand plan_operand(Aggregation *plan, const Expression *aggregate)
 {
     if (aggregate->counts_events)
         return plan->slots.items[0].operand;
     const Expression *value = aggregate->operands.items[0];
+    if (expression_counts_condition(aggregate) && !aggregate->is_java)
+        value = true_or_missing(plan->on->translator->arena, aggregate->operands.items[0]);
     bool is_nullable = may_be_null(&plan->on->scope, value);
     if (aggregate->aggregate == AGGREGATE_COUNT && !is_nullable && !aggregate->is_distinct)
         return plan->slots.items[0].operand;
     return (Operand){remember(plan, value), value->type, is_nullable,
-                     minds_repeats(aggregate) ? plan_distinct(plan, value) : NULL};
+                     minds_repeats(aggregate) ? plan_distinct(plan, value) : NULL,
+                     aggregate->is_java};
 }
 
 static void plan_result(Aggregation *plan, const Expression *aggregate)
@@ -373,7 +390,8 @@ static void plan_result(Aggregation *plan, const Expression *aggregate)
         TEXT(plan, "%s_%s", aggregate_name(aggregate->aggregate), operand_name(plan, &operand));
     if (is_previous && rows_back(aggregate) > 1)
         name = TEXT(plan, "%s_%" PRId64, name, rows_back(aggregate));
-    const char *variable = ml_variable(translator, "result", name, colour);
+    const char *variable =
+        ml_variable(translator, aggregate->acts_as_java ? "java result" : "result", name, colour);
     vec_push(translator->arena, &scope->known,
              {aggregate, ml_unwrap(scope, variable, aggregate->type, is_nullable)});
     vec_each (earlier, &plan->results)
@@ -401,7 +419,7 @@ static void plan_folds(Aggregation *plan)
         const Fold *fold = &folds->items[i];
         ValueType type = fold->start->type;
         const char *variable = scope->known.items[first + i].code.text;
-        MlCode next = ml_settle(scope, ml_compute(scope, fold->next, type), variable);
+        MlCode next = ml_settle(scope, ml_compute_stored(scope, fold->next, type), variable);
         vec_push(translator->arena, &plan->slots,
                  {variable, ml_colour(translator, type, false),
                   ml_compute(scope, fold->start, type).text, ml_operand(scope, next, ML_SUM),

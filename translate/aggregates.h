@@ -19,6 +19,7 @@ typedef struct Operand {
     ValueType type;
     bool is_nullable;     /* and so skipped where it is null */
     const char *is_first; /* if it is distinct: whether no other row has this value */
+    bool wraps;           /* a sum of it is Java's */
 } Operand;
 
 /* A part of the token. In its changes, `$` stands for its value and `?` for the operand's. */

@@ -2,6 +2,8 @@
  * value: such an operation is written inside a `case` that tests its operands first. */
 #include "translate/epl_writer.h"
 
+#include <math.h>
+
 /* A tested operand is written twice, so each one inside another doubles the text. This keeps the
  * code that Esper generates well within the 64 KiB of a Java method. */
 enum { LONGEST_TESTED_OPERAND = 2000 };
@@ -25,8 +27,18 @@ const char *epl_spell_operand(const EplWriter *writer, const Expression *operand
 
 const char *epl_spell_as(const EplWriter *writer, const Expression *value, ValueType type)
 {
+    Value literal = value->value;
+    if (value->kind == EXPRESSION_LITERAL && value_convert(&literal, type))
+        return epl_spell_value(writer->arena, literal);
     const char *text = epl_spell_expression(writer, value);
     return type == value->type ? text : spell_cast(writer, text, type);
+}
+
+/* Esper tells -0.0 from 0.0, and adding zero turns the one into the other. */
+static const char *without_minus_zero(const EplWriter *writer, const char *real, ValueType type)
+{
+    return string_printf(writer->arena, "(%s + %s)", real,
+                         epl_spell_value(writer->arena, (Value){.type = type}));
 }
 
 const char *epl_spell_missing(Arena *arena, ValueType type)
@@ -72,12 +84,31 @@ static bool is_first_or_last(const Expression *call)
 
 /* Comparisons */
 
-static ValueType type_in_common(const Expression *comparison)
+/* Esper's filters also put -0.0 below 0.0. That shows only at the low end of a range. */
+static bool has_zero_as_bound(const Expression *test)
 {
-    ValueType type = comparison->operands.items[0]->type;
-    vec_each (operand, &comparison->operands)
-        type = value_type_common(type, (*operand)->type);
-    return type;
+    bool is_range = test->kind == EXPRESSION_BETWEEN;
+    for (size_t i = 0; i < test->operands.count; i++) {
+        double bound;
+        bool is_low = is_range || (test->operation == OPERATOR_AT_LEAST ||
+                                   test->operation == OPERATOR_LESS) == (i == 1);
+        if (is_low && expression_constant(test->operands.items[i], &bound) && bound == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool must_drop_minus_zero(const EplWriter *writer, const Expression *test,
+                                 const Expressions *compared, const Expression *operand)
+{
+    double number;
+    if (test->is_java || writer->model->has_java_numbers || !value_type_is_real(operand->type) ||
+        (operand->kind == EXPRESSION_LITERAL && expression_constant(operand, &number) &&
+         !(number == 0 && signbit(number))))
+        return false;
+    if (expression_tests_equality(test))
+        return may_compare_zeros(compared);
+    return operand->kind == EXPRESSION_FIELD && has_zero_as_bound(test);
 }
 
 /* Esper's filters, into which it also moves a `where`, neither compare a bare `is null` nor widen a
@@ -86,14 +117,19 @@ static const char *spell_compared(const EplWriter *writer, const Expression *com
                                   size_t index)
 {
     const Expression *operand = comparison->operands.items[index];
-    ValueType type = type_in_common(comparison);
+    Expressions compared = compared_operands(writer->arena, comparison);
+    ValueType type = compared_type(&compared);
     if (expression_precedence(operand) == PRECEDENCE_COMPARISON && operand->operands.count == 1)
         return string_printf(writer->arena, "(case when %s then true else false end)",
                              epl_spell_expression(writer, operand));
-    if (type != operand->type && expression_contains(operand, EXPRESSION_FIELD) &&
-        !expression_contains(operand, EXPRESSION_AGGREGATE))
-        return spell_cast(writer, epl_spell_expression(writer, operand), type);
-    return epl_spell_operand(writer, operand, PRECEDENCE_SUM);
+    bool is_of_event = expression_contains(operand, EXPRESSION_FIELD) &&
+                       !expression_contains(operand, EXPRESSION_AGGREGATE);
+    bool is_cast = type != operand->type && (type == VALUE_FLOAT || is_of_event);
+    const char *text = is_cast ? epl_spell_as(writer, operand, type)
+                               : epl_spell_operand(writer, operand, PRECEDENCE_SUM);
+    return must_drop_minus_zero(writer, comparison, &compared, operand)
+               ? without_minus_zero(writer, text, is_cast ? type : operand->type)
+               : text;
 }
 
 static const char *negation(const Expression *test)
@@ -144,7 +180,10 @@ static const char *spell_unary(const EplWriter *writer, const Expression *expres
         return string_printf(writer->arena, "not %s",
                              epl_spell_operand(writer, operand, PRECEDENCE_ATOM));
     if (expression->operation == OPERATOR_NEGATE) /* EPL has no such operator */
-        return string_printf(writer->arena, "(-1%s * %s)", operand->type == VALUE_FLOAT ? "f" : "",
+        return string_printf(writer->arena, "(-1%s * %s)",
+                             operand->type == VALUE_FLOAT        ? "f"
+                             : operand->type != expression->type ? "L"
+                                                                 : "",
                              epl_spell_operand(writer, operand, PRECEDENCE_SIGN));
     return string_printf(writer->arena, "%s is %snull",
                          epl_spell_operand(writer, operand, PRECEDENCE_SUM),
@@ -168,7 +207,10 @@ static const char *spell_operation(const EplWriter *writer, const Expression *ex
         left = spell_compared(writer, expression, 0);
         right = spell_compared(writer, expression, 1);
     } else {
-        left = epl_spell_operand(writer, operands[0], info->precedence);
+        bool widens = expression->type == VALUE_LONG && operands[0]->type == VALUE_INT &&
+                      operands[1]->type == VALUE_INT;
+        left = widens ? epl_spell_as(writer, operands[0], VALUE_LONG)
+                      : epl_spell_operand(writer, operands[0], info->precedence);
         right = expression_may_divide_by_zero(expression)
                     ? spell_divisor(writer, operands[1])
                     : epl_spell_operand(writer, operands[1], info->precedence + 1);
@@ -187,7 +229,13 @@ static const char *spell_case(const EplWriter *writer, const Expression *choice)
             word = "";
         else if (i + 1 == choice->operands.count && case_has_last_resort(choice))
             word = " else";
-        text_printf(&text, "%s %s", word, epl_spell_expression(writer, choice->operands.items[i]));
+        const Expression *operand = choice->operands.items[i];
+        bool is_compared = choice->has_subject && !case_is_result(choice, i) &&
+                           value_type_is_number(operand->type) && !choice->is_java &&
+                           expression_differs_in_java(writer->arena, choice);
+        text_printf(&text, "%s %s", word,
+                    is_compared ? spell_compared(writer, choice, i)
+                                : epl_spell_expression(writer, operand));
     }
     text_append(&text, " end)");
     return text.bytes;
@@ -226,6 +274,8 @@ static const char *spell_method(const EplWriter *writer, const Expression *call)
         const Expression *argument = call->operands.items[i];
         parts[i] = is_constant(argument) ? epl_spell_expression(writer, argument)
                                          : spell_tested(writer, argument);
+        if (argument->type == VALUE_LONG)
+            parts[i] = spell_cast(writer, parts[i], VALUE_INT);
         text_printf(&text, "%s%s", i > 1 ? ", " : "", parts[i]);
         if (!is_constant(argument))
             text_printf(&test, "%s%s is not null", test.length > 0 ? " and " : "", parts[i]);
@@ -253,6 +303,31 @@ static const char *spell_parsing(const EplWriter *writer, const Expression *stri
     return only_if(writer, string_printf(arena, "%s regexp \"%s\"", text, form), value);
 }
 
+/* Esper's own methods of times would go by its zone, and not by the model's. */
+static const char *spell_calendar(const EplWriter *writer, const Expression *call)
+{
+    Value zone = {VALUE_STRING, .string = zone_name(writer->model->zone)};
+    return string_printf(
+        writer->arena, "java.time.Instant.ofEpochMilli(%s).atZone(java.time.ZoneId.of(%s)).%s()%s",
+        call->operands.count > 0 ? epl_spell_as(writer, call->operands.items[0], VALUE_LONG)
+                                 : "current_timestamp",
+        epl_spell_value(writer->arena, zone), function_info((FunctionKind)call->index)->epl_name,
+        call->index == FUNCTION_WEEKDAY ? ".getValue()" : "");
+}
+
+/* Java's `abs` of an int can overflow, and its `round` of anything but a double loses digits. */
+static const char *spell_whole_function(const EplWriter *writer, const Expression *call)
+{
+    const Expression *value = call->operands.items[0];
+    if (call->index == FUNCTION_ABS)
+        return string_printf(writer->arena, "Math.abs(%s)",
+                             epl_spell_as(writer, value, VALUE_LONG));
+    if (value_type_is_whole(value->type))
+        return spell_cast(writer, epl_spell_expression(writer, value), VALUE_LONG);
+    return string_printf(writer->arena, "Math.round(%s)",
+                         epl_spell_as(writer, value, VALUE_DOUBLE));
+}
+
 static const char *spell_function(const EplWriter *writer, const Expression *call)
 {
     const FunctionInfo *info = function_info((FunctionKind)call->index);
@@ -260,6 +335,10 @@ static const char *spell_function(const EplWriter *writer, const Expression *cal
         return "given.is_raised";
     if (info->epl_form == EPL_FORM_METHOD)
         return spell_method(writer, call);
+    if (info->epl_form == EPL_FORM_CALENDAR)
+        return spell_calendar(writer, call);
+    if (info->epl_form == EPL_FORM_MATH && call->type == VALUE_LONG && !call->is_java)
+        return spell_whole_function(writer, call);
     if (info->epl_form != EPL_FORM_CAST)
         return string_printf(writer->arena, "%s%s(%s)",
                              info->epl_form == EPL_FORM_MATH ? "Math." : "", info->epl_name,
@@ -309,6 +388,20 @@ static const char *spell_previous(const EplWriter *writer, const Expression *cal
                       back));
 }
 
+/* Esper adds in the type of the values, even for a mean, and counts all that is not null. */
+static const char *spell_aggregated(const EplWriter *writer, const Expression *call)
+{
+    const Expression *operand = call->operands.items[0];
+    if (call->is_java || !expression_differs_in_java(writer->arena, call))
+        return epl_spell_expression(writer, operand);
+    if (operand->type == VALUE_BOOL)
+        return only_if(writer, epl_spell_expression(writer, operand), "1");
+    if (value_type_is_real(operand->type))
+        return without_minus_zero(writer, epl_spell_expression(writer, operand), operand->type);
+    bool is_wide_mean = call->aggregate == AGGREGATE_AVG && operand->type == VALUE_LONG;
+    return epl_spell_as(writer, operand, is_wide_mean ? VALUE_DOUBLE : VALUE_LONG);
+}
+
 static const char *spell_aggregate(const EplWriter *writer, const Expression *call)
 {
     for (size_t i = 0; writer->aggregates && i < writer->pattern->aggregates.count; i++)
@@ -319,7 +412,7 @@ static const char *spell_aggregate(const EplWriter *writer, const Expression *ca
     if (call->counts_events)
         return "count(*)";
     const Expression *operand = call->operands.items[0];
-    const char *value = epl_spell_expression(writer, operand);
+    const char *value = spell_aggregated(writer, call);
     bool is_extreme = call->aggregate == AGGREGATE_MIN || call->aggregate == AGGREGATE_MAX;
     bool is_end = is_first_or_last(call);
     if ((is_extreme || is_end) && !expression_contains(operand, EXPRESSION_FIELD) &&
@@ -358,13 +451,15 @@ static const char *spell_field(const EplWriter *writer, const Expression *field)
                : string_printf(writer->arena, "%s.%s", epl_tag(writer, stream), path);
 }
 
-const char *epl_spell_expression(const EplWriter *writer, const Expression *expression)
+static const char *spell_node(const EplWriter *writer, const Expression *expression)
 {
     switch (expression->kind) {
     case EXPRESSION_LITERAL:
-        return epl_spell_value(writer->arena, expression->value);
-    case EXPRESSION_PARAMETER:
-        return writer->parameters[expression->index];
+        return epl_spell_as(writer, expression, expression->type);
+    case EXPRESSION_PARAMETER: /* the start of a fold may be wider than its parameter */
+        return expression->type == expression->value.type
+                   ? writer->parameters[expression->index]
+                   : spell_cast(writer, writer->parameters[expression->index], expression->type);
     case EXPRESSION_FIELD:
         return spell_field(writer, expression);
     case EXPRESSION_FOLD:
@@ -387,4 +482,12 @@ const char *epl_spell_expression(const EplWriter *writer, const Expression *expr
     default: /* missing; the other kinds are not in a checked pattern */
         return epl_spell_missing(writer->arena, expression->type);
     }
+}
+
+const char *epl_spell_expression(const EplWriter *writer, const Expression *expression)
+{
+    const char *text = spell_node(writer, expression);
+    return expression->is_key && !expression->is_java && value_type_is_real(expression->type)
+               ? without_minus_zero(writer, text, expression->type)
+               : text;
 }

@@ -166,17 +166,24 @@ MlCode ml_let(const MlScope *scope, const Strings *bindings, MlCode body)
         ML_OPEN);
 }
 
-/* Whether the text is a number other than zero. For those, Java's equality is that of IEEE. */
-static bool is_nonzero_number(const char *text)
+/* Whether the text is a number with which equality is that of IEEE. In Java, zero is not. */
+static bool is_plain_number(const char *text, Comparing as)
 {
-    return !text[strspn(text, "0123456789.E~")] && strpbrk(text, "123456789");
+    return *text != 'E' && !text[strspn(text, "0123456789.E~")] &&
+           (!as.is_java || strpbrk(text, "123456789"));
 }
 
-MlCode ml_equal(const MlScope *scope, MlCode left, MlCode right, ValueType type, bool wanted)
+const char *ml_real_equality(Comparing as)
 {
-    if (value_type_is_real(type)) {
-        bool is_plain = is_nonzero_number(left.text) || is_nonzero_number(right.text);
-        MlCode equal = ml_apply_to_pair(scope, is_plain ? "Real.==" : "sameReal", left, right);
+    return as.is_java ? "sameReal" : "equalReal";
+}
+
+MlCode ml_equal(const MlScope *scope, MlCode left, MlCode right, Comparing as, bool wanted)
+{
+    if (value_type_is_real(as.type)) {
+        bool is_plain = is_plain_number(left.text, as) || is_plain_number(right.text, as);
+        MlCode equal =
+            ml_apply_to_pair(scope, is_plain ? "Real.==" : ml_real_equality(as), left, right);
         return wanted ? equal : ml_apply(scope, "not", equal);
     }
     /* CPN Tools reads `a = b` in a guard as a binding, and can fail if a side is compound. */

@@ -1,5 +1,6 @@
 #include "translate/ml_parts.h"
 
+#include "models/cep_expression_writer.h"
 #include "pcpn/ml/literal.h"
 
 #include <assert.h>
@@ -35,7 +36,60 @@ const char *ml_current_pattern(const MlScope *scope)
     return TEXT(scope, "(n, %s)", ml_event(scope->translator, scope->schema, &fields));
 }
 
+static const char *string_code(Translator *translator, const char *string)
+{
+    return ml_literal(translator, (Value){VALUE_STRING, .string = string}).text;
+}
+
+/* As the author wrote it, or its start if it is long. */
+static const char *expression_excerpt(Arena *arena, const Expression *expression)
+{
+    enum { LONGEST_EXCERPT = 60 };
+    Text text = {.arena = arena};
+    cep_write_expression(&text, expression);
+    if (text.length <= LONGEST_EXCERPT)
+        return text.bytes;
+    int length = LONGEST_EXCERPT;
+    while ((text.bytes[length] & 0xC0) == 0x80) /* inside a character */
+        length--;
+    return string_printf(arena, "%.*s...", length, text.bytes);
+}
+
+MlCode ml_or_stop(MlScope *scope, const char *helper, MlCode code, const Expression *expression)
+{
+    Translator *translator = scope->translator;
+    if (!table_get(&translator->variables, "pcpnZone")) {
+        table_put(translator->arena, &translator->variables, "pcpnZone", translator);
+        declare(&translator->declarations, BLOCK_VALUES,
+                TEXT(scope, "val pcpnZone = %s;",
+                     string_code(translator, zone_name(translator->model->zone))),
+                NOWHERE);
+    }
+    const char *who = translator->pattern ? TEXT(scope, "pattern '%s'", translator->pattern->name)
+                                          : "the scenario";
+    code.text = TEXT(scope, "%s (%s, %s, %s)", helper, code.text, string_code(translator, who),
+                     string_code(translator, expression_excerpt(translator->arena, expression)));
+    code.precedence = ML_APPLICATION;
+    return code;
+}
+
+MlCode ml_compute_stored(MlScope *scope, const Expression *expression, ValueType type)
+{
+    MlCode code = ml_compute(scope, expression, type);
+    return type == VALUE_LONG && expression_may_pass_64_bits(expression)
+               ? ml_or_stop(scope, "fitLong", code, expression)
+               : code;
+}
+
 MlCode ml_store(MlScope *scope, const Expression *expression, ValueType type, bool is_nullable)
+{
+    if (expression->kind == EXPRESSION_MISSING)
+        return ml_pack(scope, expression, type, is_nullable);
+    MlCode code = ml_compute_stored(scope, expression, type);
+    return is_nullable ? ml_wrap(scope, code, type) : code;
+}
+
+MlCode ml_pack(MlScope *scope, const Expression *expression, ValueType type, bool is_nullable)
 {
     if (expression->kind == EXPRESSION_MISSING)
         return ml_code(ml_null(scope, type), ML_ATOM);
@@ -46,7 +100,8 @@ MlCode ml_store(MlScope *scope, const Expression *expression, ValueType type, bo
 MlCode ml_real_key(MlScope *scope, const Expression *value, ValueType type)
 {
     MlCode code = ml_compute(scope, value, type);
-    return ml_settle(scope, ml_apply(scope, "realKey", code), "NoNumber");
+    return ml_settle(scope, ml_apply(scope, value->is_java ? "signedKey" : "realKey", code),
+                     "NoNumber");
 }
 
 MlCode ml_compute_operand(MlScope *scope, const Expression *parent, size_t index, ValueType type)
@@ -58,8 +113,8 @@ static MlCode compute_logic(MlScope *scope, const Expression *expression)
 {
     bool is_and = expression->operation == OPERATOR_AND;
     bool is_nullable = may_be_null(scope, expression);
-    MlCode left = ml_store(scope, expression->operands.items[0], VALUE_BOOL, is_nullable);
-    MlCode right = ml_store(scope, expression->operands.items[1], VALUE_BOOL, is_nullable);
+    MlCode left = ml_pack(scope, expression->operands.items[0], VALUE_BOOL, is_nullable);
+    MlCode right = ml_pack(scope, expression->operands.items[1], VALUE_BOOL, is_nullable);
     if (!is_nullable)
         return ml_infix(scope, left, is_and ? "andalso" : "orelse", right,
                         is_and ? ML_ANDALSO : ML_ORELSE);
@@ -84,17 +139,24 @@ void ml_require_present(MlScope *scope, Strings *guard, const Expression *value)
 
 static MlCode compute_comparison(MlScope *scope, const Expression *expression)
 {
-    ValueType type = ml_compared_type(&expression->operands);
-    MlCode left = ml_compute_operand(scope, expression, 0, type);
-    MlCode right = ml_compute_operand(scope, expression, 1, type);
+    Comparing as = ml_comparing(scope, expression);
+    MlCode left = ml_compute_operand(scope, expression, 0, as.type);
+    MlCode right = ml_compute_operand(scope, expression, 1, as.type);
     Operator operation = expression->operation;
     if (operation == OPERATOR_IS || operation == OPERATOR_IS_NOT) {
-        MlCode same = ml_same(scope, left, right, type);
+        MlCode same = ml_same(scope, left, right, as);
         return operation == OPERATOR_IS ? same : ml_apply(scope, "not", same);
     }
     if (operation == OPERATOR_EQUAL || operation == OPERATOR_UNEQUAL)
-        return ml_equal(scope, left, right, type, operation == OPERATOR_EQUAL);
+        return ml_equal(scope, left, right, as, operation == OPERATOR_EQUAL);
     return ml_infix(scope, left, operator_info(operation)->spelling, right, ML_COMPARISON);
+}
+
+MlCode ml_wrap_around(const MlScope *scope, MlCode code, const Expression *result)
+{
+    return result->is_java && value_type_is_whole(result->type)
+               ? ml_apply(scope, result->type == VALUE_INT ? "wrapInt" : "wrapLong", code)
+               : code;
 }
 
 static MlCode compute_remainder(MlScope *scope, const Expression *expression, MlCode left,
@@ -111,10 +173,26 @@ static MlCode compute_remainder(MlScope *scope, const Expression *expression, Ml
     return ml_unwrap_result(scope, ml_apply_to_pair(scope, function, left, right), type);
 }
 
+/* ML takes digits for an int unless something beside them is a LONG. */
+static bool has_only_digits(const Expression *operation)
+{
+    vec_each (each, &operation->operands) {
+        const Expression *operand = *each;
+        bool is_choice = operand->kind == EXPRESSION_CASE || operand->kind == EXPRESSION_FUNCTION;
+        if (operand->kind != EXPRESSION_LITERAL && !(is_choice && operand->type == VALUE_LONG))
+            return false;
+    }
+    return true;
+}
+
 static MlCode compute_arithmetic(MlScope *scope, const Expression *expression)
 {
     const OperatorInfo *info = operator_info(expression->operation);
     MlCode code = ml_compute_operand(scope, expression, 0, expression->type);
+    if (expression->type == VALUE_LONG && !expression->is_java && has_only_digits(expression)) {
+        code.text = TEXT(scope, "(%s : LONG)", ml_operand(scope, code, ML_APPLICATION));
+        code.precedence = ML_ATOM;
+    }
     if (info->is_binary) {
         MlCode right = ml_compute_operand(scope, expression, 1, expression->type);
         if (expression->operation == OPERATOR_REMAINDER)
@@ -126,13 +204,9 @@ static MlCode compute_arithmetic(MlScope *scope, const Expression *expression)
     } else {
         code = ml_apply(scope, "~", code);
     }
-    if (expression->type == VALUE_DOUBLE)
-        return code;
-    return ml_apply(scope,
-                    expression->type == VALUE_INT    ? "wrapInt"
-                    : expression->type == VALUE_LONG ? "wrapLong"
-                                                     : "toFloat",
-                    code);
+    if (expression->type == VALUE_FLOAT)
+        return ml_apply(scope, "toFloat", code);
+    return ml_wrap_around(scope, code, expression);
 }
 
 static MlCode compute_operation(MlScope *scope, const Expression *expression)
@@ -173,7 +247,8 @@ static MlCode compute(MlScope *scope, const Expression *expression)
     case EXPRESSION_MISSING:
         return ml_unwrap(scope, ml_null(scope, expression->type), expression->type, true);
     case EXPRESSION_PARAMETER:
-        return ml_code(scope->translator->parameters[expression->index], ML_ATOM);
+        return ml_convert(scope, ml_code(scope->translator->parameters[expression->index], ML_ATOM),
+                          expression->value.type, expression->type);
     case EXPRESSION_FIELD:
         return ml_unwrap(scope, ml_field_variable(scope, expression->index), expression->type,
                          may_be_null(scope, expression));
@@ -187,7 +262,9 @@ static MlCode compute(MlScope *scope, const Expression *expression)
 MlCode ml_compute(MlScope *scope, const Expression *expression, ValueType type)
 {
     if (expression->kind != EXPRESSION_LITERAL || type == VALUE_INT)
-        warn_if_unportable(scope, expression);
+        warn_if_unportable(scope, expression, type);
+    if (expression->type == VALUE_LONG && type == VALUE_INT)
+        return ml_or_stop(scope, "fitInt", ml_compute(scope, expression, VALUE_LONG), expression);
     if (expression->kind != EXPRESSION_LITERAL)
         return ml_convert(scope, compute(scope, expression), expression->type, type);
     Value value = expression->value;

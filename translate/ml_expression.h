@@ -66,14 +66,19 @@ MlCode ml_literal(Translator *translator, Value value);
 MlCode ml_unwrap(MlScope *scope, const char *text, ValueType type, bool is_nullable);
 
 MlCode ml_convert(const MlScope *scope, MlCode code, ValueType from, ValueType to);
+
+/* A long has its true value, of any size. Where one does not fit the wanted int, the run stops. */
 MlCode ml_compute(MlScope *scope, const Expression *expression, ValueType type);
+
+/* The same for a value that is kept or emitted: the run also stops if it does not fit a long. */
+MlCode ml_compute_stored(MlScope *scope, const Expression *expression, ValueType type);
 
 /* The rest give code without needs. */
 
 /* The code where its needs are met, and else `otherwise`. */
 MlCode ml_settle(const MlScope *scope, MlCode code, const char *otherwise);
 
-/* As a value of ml_colour(type, is_nullable). */
+/* As a stored value of ml_colour(type, is_nullable). */
 MlCode ml_store(MlScope *scope, const Expression *expression, ValueType type, bool is_nullable);
 
 /* As a REAL_KEY, which is equal to another just when the values are. */

@@ -4,6 +4,12 @@
 /* Those that take a tuple of their arguments, each of the type that the model's table gives. */
 static const char *const plain_functions[FUNCTION_COUNT] = {
     [FUNCTION_NOW] = "time",
+    [FUNCTION_MINUTE] = "minuteOf",
+    [FUNCTION_HOUR] = "hourOf",
+    [FUNCTION_WEEKDAY] = "weekdayOf",
+    [FUNCTION_DAY] = "dayOf",
+    [FUNCTION_MONTH] = "monthOf",
+    [FUNCTION_YEAR] = "yearOf",
     [FUNCTION_LENGTH] = "textLength",
     [FUNCTION_UPPER] = "upperText",
     [FUNCTION_LOWER] = "lowerText",
@@ -30,6 +36,8 @@ static const char *const plain_functions[FUNCTION_COUNT] = {
 static MlCode call_plainly(MlScope *scope, const char *function, const Expression *call)
 {
     const FunctionInfo *info = function_info((FunctionKind)call->index);
+    if (info->epl_form == EPL_FORM_CALENDAR && call->operands.count == 0)
+        return ml_apply(scope, function, ml_code("time ()", ML_APPLICATION));
     if (call->operands.count == 1)
         return ml_apply(scope, function, ml_compute_operand(scope, call, 0, info->arguments[0]));
     MlCode code = ml_code("", ML_APPLICATION);
@@ -60,17 +68,19 @@ static MlCode scale(MlScope *scope, const Expression *call, const char *factor)
 static MlCode absolute(MlScope *scope, const Expression *call)
 {
     MlCode code = ml_apply(scope, "abs", ml_compute_operand(scope, call, 0, call->type));
-    if (value_type_is_real(call->type))
-        return code;
-    return ml_apply(scope, call->type == VALUE_INT ? "wrapInt" : "wrapLong", code);
+    return ml_wrap_around(scope, code, call);
 }
 
 static MlCode rounded(MlScope *scope, const Expression *call)
 {
+    const Expression *value = call->operands.items[0];
+    if (!call->is_java && value_type_is_whole(value->type))
+        return ml_compute(scope, value, VALUE_LONG);
     bool is_long = call->type == VALUE_LONG;
     MlCode number = ml_compute_operand(scope, call, 0, is_long ? VALUE_DOUBLE : VALUE_FLOAT);
-    return ml_apply(scope, is_long ? "cutToLong" : "cutToInt",
-                    ml_apply(scope, "roundReal", number));
+    number = ml_apply(scope, "roundReal", number);
+    return call->is_java ? ml_apply(scope, is_long ? "cutToLong" : "cutToInt", number)
+                         : ml_or_stop(scope, "wholePart", number, value);
 }
 
 static MlCode extreme(MlScope *scope, const Expression *call)
@@ -94,7 +104,7 @@ static MlCode coalesce(MlScope *scope, const Expression *call)
     size_t last = 0;
     while (last + 1 < call->operands.count && may_be_null(scope, values[last]))
         last++;
-    MlCode code = ml_store(scope, values[last], call->type, is_nullable);
+    MlCode code = ml_pack(scope, values[last], call->type, is_nullable);
     for (size_t i = last; i-- > 0;) {
         MlCode value = ml_compute(scope, values[i], call->type);
         if (is_nullable)
@@ -115,8 +125,10 @@ MlCode ml_as_text(MlScope *scope, const Expression *value)
     return type == VALUE_STRING ? code : ml_apply(scope, writers[type], code);
 }
 
-static MlCode cast(MlScope *scope, const Expression *value, ValueType to)
+static MlCode cast(MlScope *scope, const Expression *call)
 {
+    const Expression *value = call->operands.items[0];
+    ValueType to = call->type;
     if (to == VALUE_STRING)
         return ml_as_text(scope, value);
     if (value_type_converts(value->type, to))
@@ -127,9 +139,16 @@ static MlCode cast(MlScope *scope, const Expression *value, ValueType to)
         code = ml_unwrap_result(scope, code, to);
         return to == VALUE_FLOAT ? ml_convert(scope, code, VALUE_DOUBLE, to) : code;
     }
-    if (value->type == VALUE_LONG)
-        return ml_apply(scope, "lowInt", code);
-    return ml_apply(scope, to == VALUE_INT ? "cutToInt" : "cutToLong", code);
+    bool is_real = value_type_is_real(value->type);
+    if (call->is_java)
+        return ml_apply(scope,
+                        !is_real          ? "lowInt"
+                        : to == VALUE_INT ? "cutToInt"
+                                          : "cutToLong",
+                        code);
+    if (is_real)
+        code = ml_or_stop(scope, "wholePart", code, value);
+    return to == VALUE_INT ? ml_or_stop(scope, "fitInt", code, value) : code;
 }
 
 MlCode ml_function(MlScope *scope, const Expression *call)
@@ -163,6 +182,6 @@ MlCode ml_function(MlScope *scope, const Expression *call)
     case FUNCTION_COALESCE:
         return coalesce(scope, call);
     default:
-        return cast(scope, call->operands.items[0], call->type);
+        return cast(scope, call);
     }
 }

@@ -19,8 +19,17 @@ MlCode ml_apply_to_pair(const MlScope *scope, const char *function, MlCode left,
 MlCode ml_infix(const MlScope *scope, MlCode left, const char *symbol, MlCode right,
                 MlPrecedence precedence);
 
+/* How a test compares its values. */
+typedef struct Comparing {
+    ValueType type;
+    bool is_java;
+} Comparing;
+
 /* Whether two values are equal, or unequal if that is what is wanted. */
-MlCode ml_equal(const MlScope *scope, MlCode left, MlCode right, ValueType type, bool wanted);
+MlCode ml_equal(const MlScope *scope, MlCode left, MlCode right, Comparing as, bool wanted);
+
+/* The function that tells whether two reals are equal. */
+const char *ml_real_equality(Comparing as);
 
 /* The same text without its needs, for use where they have been met. */
 MlCode ml_bare(MlCode code);
@@ -39,12 +48,21 @@ MlCode ml_let(const MlScope *scope, const Strings *bindings, MlCode body);
 
 MlCode ml_compute_operand(MlScope *scope, const Expression *parent, size_t index, ValueType type);
 
+/* As ml_store, for a part of a larger expression, where a long may have any size. */
+MlCode ml_pack(MlScope *scope, const Expression *expression, ValueType type, bool is_nullable);
+
+/* Lets the result of arithmetic wrap around, if it is a whole number of Java's. */
+MlCode ml_wrap_around(const MlScope *scope, MlCode code, const Expression *result);
+
+/* Applies a helper that stops the run, and then names the expression, if its value does not fit. */
+MlCode ml_or_stop(MlScope *scope, const char *helper, MlCode code, const Expression *expression);
+
 /* ml_tests.c */
 
-ValueType ml_compared_type(const Expressions *values);
+Comparing ml_comparing(const MlScope *scope, const Expression *test);
 
 /* Whether both are null or they are equal. It has no needs. */
-MlCode ml_same(const MlScope *scope, MlCode left, MlCode right, ValueType type);
+MlCode ml_same(const MlScope *scope, MlCode left, MlCode right, Comparing as);
 
 MlCode ml_in(MlScope *scope, const Expression *test);
 MlCode ml_between(MlScope *scope, const Expression *test);
@@ -59,7 +77,7 @@ MlCode ml_as_text(MlScope *scope, const Expression *value);
 
 /* ml_portability.c */
 
-/* In a net for CPN Tools, warns if this node will not run there. */
-void warn_if_unportable(const MlScope *scope, const Expression *expression);
+/* In a net for CPN Tools, warns if this node will not run there as a value of that type. */
+void warn_if_unportable(const MlScope *scope, const Expression *expression, ValueType type);
 
 #endif

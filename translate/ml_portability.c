@@ -47,17 +47,18 @@ static void warn_once(Diagnostics *diagnostics, Location at, const char *message
     report_hint(diagnostics, "%s", hint);
 }
 
-void warn_if_unportable(const MlScope *scope, const Expression *expression)
+void warn_if_unportable(const MlScope *scope, const Expression *expression, ValueType type)
 {
     Diagnostics *diagnostics = scope->translator->diagnostics;
     if (!scope->translator->options->is_for_cpn_tools)
         return;
+    bool is_int =
+        expression->type == VALUE_INT ? expression->kind != EXPRESSION_FIELD : type == VALUE_INT;
     if (expression->kind == EXPRESSION_REGEXP)
         warn_once(diagnostics, expression->at,
                   "CPN Tools has no regular expressions, so this net will run only in pcpn",
                   "'like' works in both");
-    else if (expression->type == VALUE_INT && expression->kind != EXPRESSION_FIELD &&
-             !fits_cpn_tools(largest_value(scope, expression)))
+    else if (is_int && !fits_cpn_tools(largest_value(scope, expression)))
         warn_once(diagnostics, expression->at, "this may be too large for an int in CPN Tools",
-                  "to run the net there, compute with longs, as in long(1000)");
+                  "to run the net there, use a long, as in long(1000) or 'total: long'");
 }

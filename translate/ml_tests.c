@@ -4,16 +4,15 @@
 /* Up to this many candidates are tried by `orelse`, which builds no list. */
 enum { LONGEST_CHAIN = 8 };
 
-ValueType ml_compared_type(const Expressions *values)
+Comparing ml_comparing(const MlScope *scope, const Expression *test)
 {
-    ValueType type = values->items[0]->type;
-    vec_each (value, values) {
-        bool is_wide = (*value)->kind == EXPRESSION_LITERAL && (*value)->type == VALUE_INT &&
-                       !fits_cpn_tools((double)(*value)->value.integer);
-        type =
-            value_type_common(type, is_wide ? VALUE_LONG : (*value)->type); /* spares an overflow */
-    }
-    return type;
+    Expressions values = compared_operands(scope->translator->arena, test);
+    Comparing as = {compared_type(&values), test->is_java};
+    vec_each (value, &values)
+        if (as.type == VALUE_INT && (*value)->kind == EXPRESSION_LITERAL &&
+            !fits_cpn_tools((double)(*value)->value.integer))
+            as.type = VALUE_LONG; /* spares an overflow */
+    return as;
 }
 
 static MlCode negate_if(const MlScope *scope, const Expression *test, MlCode code)
@@ -21,14 +20,17 @@ static MlCode negate_if(const MlScope *scope, const Expression *test, MlCode cod
     return test->is_negated ? ml_apply(scope, "not", code) : code;
 }
 
-MlCode ml_same(const MlScope *scope, MlCode left, MlCode right, ValueType type)
+MlCode ml_same(const MlScope *scope, MlCode left, MlCode right, Comparing as)
 {
     if (left.subjects.count == 0 || right.subjects.count == 0)
-        return ml_settle(scope, ml_equal(scope, left, right, type, true), "false");
-    left = ml_wrap(scope, left, type);
-    right = ml_wrap(scope, right, type);
-    return value_type_is_real(type) ? ml_apply_to_pair(scope, "sameRealOrNull", left, right)
-                                    : ml_equal(scope, left, right, type, true);
+        return ml_settle(scope, ml_equal(scope, left, right, as, true), "false");
+    left = ml_wrap(scope, left, as.type);
+    right = ml_wrap(scope, right, as.type);
+    if (!value_type_is_real(as.type))
+        return ml_equal(scope, left, right, as, true);
+    return ml_code(
+        TEXT(scope, "orBothNull (%s, %s, %s)", ml_real_equality(as), left.text, right.text),
+        ML_APPLICATION);
 }
 
 /* in */
@@ -39,11 +41,11 @@ static const char *list_of(const MlScope *scope, const Strings *items)
 }
 
 /* A null among the candidates makes a miss unknown. Gives a nullable truth value. */
-static MlCode find_among_nulls(MlScope *scope, const Expression *test, MlCode value, ValueType type)
+static MlCode find_among_nulls(MlScope *scope, const Expression *test, MlCode value, Comparing as)
 {
     Strings hits = {0};
     for (size_t i = 1; i < test->operands.count; i++) {
-        MlCode hit = ml_equal(scope, value, ml_compute_operand(scope, test, i, type), type, true);
+        MlCode hit = ml_equal(scope, value, ml_compute_operand(scope, test, i, as.type), as, true);
         vec_push(scope->translator->arena, &hits,
                  ml_operand(scope, ml_wrap(scope, hit, VALUE_BOOL), ML_ORELSE));
     }
@@ -51,23 +53,23 @@ static MlCode find_among_nulls(MlScope *scope, const Expression *test, MlCode va
                    ML_APPLICATION);
 }
 
-static MlCode find_in_list(MlScope *scope, const Expression *test, MlCode value, ValueType type)
+static MlCode find_in_list(MlScope *scope, const Expression *test, MlCode value, Comparing as)
 {
     Strings candidates = {0};
     for (size_t i = 1; i < test->operands.count; i++)
         vec_push(scope->translator->arena, &candidates,
-                 ml_operand(scope, ml_compute_operand(scope, test, i, type), ML_ORELSE));
+                 ml_operand(scope, ml_compute_operand(scope, test, i, as.type), ML_ORELSE));
     MlCode each = ml_code(ml_local(scope), ML_ATOM);
     return ml_code(TEXT(scope, "List.exists (fn %s => %s) %s", each.text,
-                        ml_equal(scope, value, each, type, true).text, list_of(scope, &candidates)),
+                        ml_equal(scope, value, each, as, true).text, list_of(scope, &candidates)),
                    ML_APPLICATION);
 }
 
-static MlCode find_by_chain(MlScope *scope, const Expression *test, MlCode value, ValueType type)
+static MlCode find_by_chain(MlScope *scope, const Expression *test, MlCode value, Comparing as)
 {
     MlCode chain = {0};
     for (size_t i = 1; i < test->operands.count; i++) {
-        MlCode hit = ml_equal(scope, value, ml_compute_operand(scope, test, i, type), type, true);
+        MlCode hit = ml_equal(scope, value, ml_compute_operand(scope, test, i, as.type), as, true);
         chain = i == 1 ? hit : ml_infix(scope, chain, "orelse", hit, ML_ORELSE);
     }
     return chain;
@@ -78,14 +80,14 @@ MlCode ml_in(MlScope *scope, const Expression *test)
     bool has_null = false;
     for (size_t i = 1; i < test->operands.count; i++)
         has_null = has_null || may_be_null(scope, test->operands.items[i]);
-    ValueType type = ml_compared_type(&test->operands);
+    Comparing as = ml_comparing(scope, test);
     Strings bindings = {0};
-    MlCode subject = ml_compute_operand(scope, test, 0, type);
-    MlCode value = ml_share(scope, &bindings, ml_bare(subject), type);
-    MlCode found = has_null ? find_among_nulls(scope, test, value, type)
+    MlCode subject = ml_compute_operand(scope, test, 0, as.type);
+    MlCode value = ml_share(scope, &bindings, ml_bare(subject), as.type);
+    MlCode found = has_null ? find_among_nulls(scope, test, value, as)
                    : test->operands.count - 1 > LONGEST_CHAIN
-                       ? find_in_list(scope, test, value, type)
-                       : find_by_chain(scope, test, value, type);
+                       ? find_in_list(scope, test, value, as)
+                       : find_by_chain(scope, test, value, as);
     found = ml_let(scope, &bindings, found);
     found = ml_combine(scope, found, subject, subject);
     return negate_if(scope, test, has_null ? ml_unwrap_result(scope, found, VALUE_BOOL) : found);
@@ -122,7 +124,7 @@ static MlCode lies_between(const MlScope *scope, const Expression *test, MlCode 
 /* A null value lies neither inside nor outside. With a null bound, any other lies outside. */
 MlCode ml_between(MlScope *scope, const Expression *test)
 {
-    ValueType type = ml_compared_type(&test->operands);
+    ValueType type = ml_comparing(scope, test).type;
     Strings bindings = {0};
     MlCode parts[3];
     for (size_t i = 0; i < COUNT_OF(parts); i++)
@@ -176,22 +178,12 @@ MlCode ml_text_match(MlScope *scope, const Expression *test)
 
 /* case */
 
-static ValueType subject_type(const MlScope *scope, const Expression *choice)
-{
-    Expressions compared = {0};
-    vec_push(scope->translator->arena, &compared, choice->operands.items[0]);
-    for (size_t i = 1; i < choice->operands.count; i++)
-        if (!case_is_result(choice, i))
-            vec_push(scope->translator->arena, &compared, choice->operands.items[i]);
-    return ml_compared_type(&compared);
-}
-
 static const char *result_at(MlScope *scope, const Expression *choice, size_t index,
                              bool is_nullable)
 {
     if (index == choice->operands.count)
         return ml_null(scope, choice->type);
-    MlCode result = ml_store(scope, choice->operands.items[index], choice->type, is_nullable);
+    MlCode result = ml_pack(scope, choice->operands.items[index], choice->type, is_nullable);
     return ml_operand(scope, result, ML_ORELSE);
 }
 
@@ -226,19 +218,19 @@ static MlCode look_up(MlScope *scope, const Expression *choice, ValueType type, 
     return ml_code(text.bytes, ML_OPEN);
 }
 
-static MlCode try_in_turn(MlScope *scope, const Expression *choice, ValueType type,
-                          bool is_nullable)
+static MlCode try_in_turn(MlScope *scope, const Expression *choice, Comparing as, bool is_nullable)
 {
     Strings bindings = {0};
     MlCode subject = {0};
     if (choice->has_subject)
-        subject = ml_share(scope, &bindings, ml_compute_operand(scope, choice, 0, type), type);
+        subject =
+            ml_share(scope, &bindings, ml_compute_operand(scope, choice, 0, as.type), as.type);
     Text text = {.arena = scope->translator->arena};
     size_t i = choice->has_subject;
     for (; i + 1 < choice->operands.count; i += 2) {
         MlCode test =
             choice->has_subject
-                ? ml_same(scope, subject, ml_compute_operand(scope, choice, i, type), type)
+                ? ml_same(scope, subject, ml_compute_operand(scope, choice, i, as.type), as)
                 : ml_holds(scope, choice->operands.items[i]);
         text_printf(&text, "if %s then %s else ", ml_operand(scope, test, ML_ORELSE),
                     result_at(scope, choice, i + 1, is_nullable));
@@ -250,8 +242,9 @@ static MlCode try_in_turn(MlScope *scope, const Expression *choice, ValueType ty
 MlCode ml_case(MlScope *scope, const Expression *choice)
 {
     bool is_nullable = may_be_null(scope, choice);
-    ValueType type = choice->has_subject ? subject_type(scope, choice) : VALUE_BOOL;
-    MlCode code = is_table(choice, type) ? look_up(scope, choice, type, is_nullable)
-                                         : try_in_turn(scope, choice, type, is_nullable);
+    Comparing as =
+        choice->has_subject ? ml_comparing(scope, choice) : (Comparing){VALUE_BOOL, false};
+    MlCode code = is_table(choice, as.type) ? look_up(scope, choice, as.type, is_nullable)
+                                            : try_in_turn(scope, choice, as, is_nullable);
     return is_nullable ? ml_unwrap_result(scope, code, choice->type) : code;
 }

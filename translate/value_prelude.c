@@ -5,21 +5,43 @@ static const Piece arithmetic[] = {
     {BLOCK_HELPERS, "pcpnWarn",
      "(* pcpn has its own, which warns once for each inscription. *)\n"
      "fun pcpnWarn (_ : string) = ();"},
-    {BLOCK_HELPERS, "warnOnce", "val warnOnce = pcpnWarn;"},
+    {BLOCK_HELPERS, "pcpnStop pcpnZone",
+     "(* pcpn has its own, which also tells the time, in the zone. *)\n"
+     "fun pcpnStop (who, why, _ : string) : unit = raise Fail (who ^ \" stopped: \" ^ why);"},
+    {BLOCK_HELPERS, "longText",
+     "fun longText (x : LONG) = if x < 0 then \"-\" ^ IntInf.toString (~ x) else IntInf.toString "
+     "x;"},
+    {BLOCK_HELPERS, "doesNotFit",
+     "fun doesNotFit (who, what, value, kind) =\n"
+     "  pcpnStop (who, what ^ \" is \" ^ value ^ \", which does not fit in \" ^ kind, pcpnZone);"},
+    {BLOCK_HELPERS, "fitInt",
+     "fun fitInt (x : LONG, who, what) =\n"
+     "  if ~2147483648 <= x andalso x <= 2147483647 then IntInf.toInt x\n"
+     "  else (doesNotFit (who, what, longText x, \"an int\"); 0);"},
+    {BLOCK_HELPERS, "fitLong",
+     "fun fitLong (x : LONG, who, what) =\n"
+     "  if ~1000000000000000000 < x andalso x < 1000000000000000000\n"
+     "     orelse ~9223372036854775808 <= x andalso x <= 9223372036854775807 then x\n"
+     "  else (doesNotFit (who, what, longText x, \"a long\"); x);"},
+    {BLOCK_HELPERS, "wholePart",
+     "fun wholePart (x, who, what) : LONG =\n"
+     "  if Real.isFinite x then Real.toLargeInt IEEEReal.TO_ZERO x\n"
+     "  else (doesNotFit (who, what, if Real.isNan x then \"NaN\" else \"infinite\",\n"
+     "                    \"a whole number\"); 0);"},
     {BLOCK_HELPERS, "lowInt",
      "fun lowInt (x : LONG) = IntInf.toInt ((x + 2147483648) mod 4294967296 - 2147483648);"},
     {BLOCK_HELPERS, "wrapInt",
      "(* An int has 32 bits, and wraps around. *)\n"
      "fun wrapInt x =\n"
      "  if ~1000000000 < x andalso x < 1000000000 orelse lowInt (IntInf.fromInt x) = x then x\n"
-     "  else (warnOnce \"an int has passed 32 bits and wrapped around\";\n"
+     "  else (pcpnWarn \"an int has passed 32 bits and wrapped around\";\n"
      "        lowInt (IntInf.fromInt x));"},
     {BLOCK_HELPERS, "wrapLong",
      "(* A long has 64 bits, and wraps around. *)\n"
      "fun wrapLong (x : LONG) =\n"
      "  if abs x < 1000000000000000000 then x\n"
      "  else if ~9223372036854775808 <= x andalso x <= 9223372036854775807 then x\n"
-     "  else (warnOnce \"a long has passed 64 bits and wrapped around\";\n"
+     "  else (pcpnWarn \"a long has passed 64 bits and wrapped around\";\n"
      "        (x + 9223372036854775808) mod 18446744073709551616 - 9223372036854775808);"},
     {BLOCK_HELPERS, "toFloat",
      "(* The nearest float of 32 bits, by Veltkamp's splitting. *)\n"
@@ -36,14 +58,17 @@ static const Piece arithmetic[] = {
      "fun both (a, b) = if a = SomeBool true orelse b = SomeBool false then b else a;"},
     {BLOCK_HELPERS, "either",
      "fun either (a, b) = if a = SomeBool false orelse b = SomeBool true then b else a;"},
+    {BLOCK_HELPERS, "equalReal",
+     "(* NaN equals itself. *)\n"
+     "fun equalReal (a, b) = Real.== (a, b) orelse Real.isNan a andalso Real.isNan b;"},
     {BLOCK_HELPERS, "sameReal",
      "(* As in Esper, NaN equals itself, and 0.0 is not ~0.0. *)\n"
      "fun sameReal (a, b) =\n"
      "  if Real.== (a, b) then Real.sameSign (a, b) else Real.isNan a andalso Real.isNan b;"},
-    {BLOCK_HELPERS, "sameRealOrNull",
-     "fun sameRealOrNull (SomeReal a, SomeReal b) = sameReal (a, b)\n"
-     "  | sameRealOrNull (NoReal, NoReal) = true\n"
-     "  | sameRealOrNull _ = false;"},
+    {BLOCK_HELPERS, "orBothNull",
+     "fun orBothNull (equal, SomeReal a, SomeReal b) = equal (a, b)\n"
+     "  | orBothNull (_, NoReal, NoReal) = true\n"
+     "  | orBothNull _ = false;"},
     {BLOCK_HELPERS, "leastReal", "fun leastReal (a : REAL, b) = if a < b then a else b;"},
     {BLOCK_HELPERS, "greatestReal", "fun greatestReal (a : REAL, b) = if a > b then a else b;"},
     {BLOCK_HELPERS, "signReal",
@@ -68,10 +93,12 @@ static const Piece arithmetic[] = {
     {BLOCK_VALUES, "REAL_KEY Number MinusZero NotANumber NoNumber",
      "colset REAL_KEY = union Number : REAL + MinusZero + NotANumber + NoNumber;"},
     {BLOCK_HELPERS, "realKey",
-     "(* As in Esper, a key that is NaN equals itself, and 0.0 is not ~0.0. *)\n"
+     "(* A key that is NaN equals itself. *)\n"
      "fun realKey x =\n"
-     "  if Real.isNan x then NotANumber\n"
-     "  else if Real.== (x, 0.0) andalso Real.signBit x then MinusZero else Number x;"},
+     "  if Real.isNan x then NotANumber else Number (if Real.== (x, 0.0) then 0.0 else x);"},
+    {BLOCK_HELPERS, "signedKey",
+     "(* As in Esper, 0.0 is not ~0.0. *)\n"
+     "fun signedKey x = if Real.== (x, 0.0) andalso Real.signBit x then MinusZero else realKey x;"},
     {BLOCK_HELPERS, "keyReal",
      "fun keyReal (Number x) = x\n"
      "  | keyReal MinusZero = ~1.0 * 0.0\n"
@@ -167,9 +194,6 @@ static const Piece strings[] = {
 };
 
 static const Piece casts[] = {
-    {BLOCK_HELPERS, "longText",
-     "fun longText (x : LONG) = if x < 0 then \"-\" ^ IntInf.toString (~ x) else IntInf.toString "
-     "x;"},
     {BLOCK_HELPERS, "fewestDigits",
      "(* The fewest digits that read back as x, and the power of ten of the last. *)\n"
      "fun fewestDigits narrow x =\n"

@@ -65,17 +65,18 @@ static int order(FieldValue a, FieldValue b, ValueType type)
     return (a.real > b.real) - (a.real < b.real);
 }
 
-/* As in Java, NaN equals itself, and -0.0 does not equal 0.0. */
-static bool is_equal(FieldValue a, FieldValue b, ValueType type)
+/* NaN equals itself. In Java, -0.0 does not equal 0.0. */
+static bool is_equal(FieldValue a, FieldValue b, ValueType type, bool is_java)
 {
-    bool are_zeros = value_type_is_real(type) && a.real == 0 && b.real == 0;
+    bool are_zeros = is_java && value_type_is_real(type) && a.real == 0 && b.real == 0;
     return are_zeros ? !signbit(a.real) == !signbit(b.real) : order(a, b, type) == 0;
 }
 
-static bool compare(Operator operation, FieldValue a, FieldValue b, ValueType type)
+static bool compare(const Expression *test, FieldValue a, FieldValue b, ValueType type)
 {
+    Operator operation = test->operation;
     if (operation == OPERATOR_EQUAL || operation == OPERATOR_UNEQUAL)
-        return is_equal(a, b, type) == (operation == OPERATOR_EQUAL);
+        return is_equal(a, b, type, test->is_java) == (operation == OPERATOR_EQUAL);
     if (value_type_is_real(type) && (isnan(a.real) || isnan(b.real)))
         return false;
     int sign = order(a, b, type);
@@ -113,7 +114,7 @@ static FieldValue operate(const Context *context, const Expression *expression)
     const Expression *left = expression->operands.items[0],
                      *right = vec_last(&expression->operands);
     bool compares = expression_precedence(expression) == PRECEDENCE_COMPARISON;
-    ValueType type = compares ? value_type_common(left->type, right->type) : expression->type;
+    ValueType type = compares ? compared_type(&expression->operands) : expression->type;
     FieldValue a = evaluate_as(context, left, type), b = evaluate_as(context, right, type);
     if (operation == OPERATOR_IS_MISSING || operation == OPERATOR_IS_PRESENT)
         return truth(a.is_null == (operation == OPERATOR_IS_MISSING));
@@ -127,7 +128,7 @@ static FieldValue operate(const Context *context, const Expression *expression)
         return null;
     if (operation == OPERATOR_NOT)
         return truth(!a.boolean);
-    return compares ? truth(compare(operation, a, b, type)) : calculate(operation, a, b, type);
+    return compares ? truth(compare(expression, a, b, type)) : calculate(operation, a, b, type);
 }
 
 typedef VEC(FieldValue) FieldValues;
@@ -156,13 +157,24 @@ static FieldValue sum_of(const FieldValues *values, ValueType type)
     return real(nearest + unbounded, VALUE_DOUBLE);
 }
 
+static FieldValue true_sum_or_mean(const FieldValues *values, Aggregate aggregate)
+{
+    __extension__ __int128 sum = 0;
+    vec_each (value, values)
+        sum += value->integer;
+    return aggregate == AGGREGATE_SUM ? whole((uint64_t)sum, VALUE_LONG)
+                                      : real((double)sum / (double)values->count, VALUE_DOUBLE);
+}
+
 static FieldValue aggregate(const Context *context, const Expression *call)
 {
     const Expression *operand = call->counts_events ? NULL : call->operands.items[0];
     FieldValues values = {0};
     vec_each (event, &context->group) {
         FieldValue value = operand ? evaluate(&(Context){.event = event}, operand) : truth(true);
-        if (!value.is_null)
+        bool is_passed_over = call->aggregate == AGGREGATE_COUNT && operand &&
+                              operand->type == VALUE_BOOL && !call->is_java && !value.boolean;
+        if (!value.is_null && !is_passed_over)
             vec_push(arena, &values, value);
     }
     if (!operand || call->aggregate == AGGREGATE_COUNT)
@@ -180,6 +192,8 @@ static FieldValue aggregate(const Context *context, const Expression *call)
     }
     FieldValue sum = sum_of(&values, operand->type);
     bool is_whole = value_type_is_whole(operand->type);
+    if (is_whole && !call->is_java)
+        return true_sum_or_mean(&values, call->aggregate);
     if (call->aggregate == AGGREGATE_SUM)
         return is_whole ? sum : real(sum.real, call->type);
     return real((is_whole ? (double)sum.integer : sum.real) / (double)values.count, VALUE_DOUBLE);
@@ -215,7 +229,7 @@ static bool same_group(const Pattern *pattern, const Event *one, const Event *ot
     vec_each (key, &pattern->keys) {
         FieldValue a = evaluate(&(Context){.event = one}, *key);
         FieldValue b = evaluate(&(Context){.event = other}, *key);
-        if (a.is_null != b.is_null || (!a.is_null && !is_equal(a, b, (*key)->type)))
+        if (a.is_null != b.is_null || (!a.is_null && !is_equal(a, b, (*key)->type, (*key)->is_java)))
             return false;
     }
     return true;

@@ -44,6 +44,11 @@ static const Form forms[] = {
     {VALUE_INT, REACH_ESPER, "int($n)"},
     {VALUE_INT, REACH_ESPER, "int($s)"},
     {VALUE_INT, REACH_ESPER, "least($i, $i)"},
+    {VALUE_INT, REACH_ESPER, "hour() + minute($i) + weekday()"},
+    {VALUE_LONG, REACH_ORACLE, "$i + $i"},
+    {VALUE_LONG, REACH_ORACLE, "$i * $i"},
+    {VALUE_LONG, REACH_ORACLE, "-($i) - $i"},
+    {VALUE_LONG, REACH_ESPER, "abs($i) + round($i)"},
     {VALUE_LONG, REACH_ORACLE, "$l + $l"},
     {VALUE_LONG, REACH_ORACLE, "$l - $i"},
     {VALUE_LONG, REACH_ORACLE, "$l * $l"},
@@ -135,13 +140,15 @@ void write_random_aggregate(Maker *maker, ValueType type)
     bool is_end = string_equal(name, "first") || string_equal(name, "last");
     bool may_be_distinct = maker->reach != REACH_ORACLE && type != VALUE_UNKNOWN && !is_end &&
                            !(maker->sight.has_phantoms && maker->sight.has_keys);
+    bool may_stop = maker->has_extremes && value_type_is_whole(type) && string_equal(name, "sum");
+    bool is_java = may_stop || one_in(maker, 8);
     Sight outer = maker->sight;
     maker->sight = (Sight){.events = outer.events};
-    text_printf(&maker->text, "%s(%s", name,
+    text_printf(&maker->text, "%s%s(%s", is_java ? "java(" : "", name,
                 may_be_distinct && one_in(maker, 5) ? "distinct " : "");
     if (type != VALUE_UNKNOWN) /* EPL's `first` and `last` cannot mix events */
         write_random_value(maker, type, is_end ? 0 : (int)draw(maker->seed, 2));
-    text_append(&maker->text, ")");
+    text_append(&maker->text, is_java ? "))" : ")");
     maker->sight = outer;
 }
 
@@ -177,12 +184,19 @@ void write_form(Maker *maker, const char *form, ValueType type, int depth)
     }
 }
 
+/* Whether it makes a long of ints alone. Other arithmetic could stop a run, unless it is Java's. */
+static bool always_fits(const Form *form)
+{
+    return form->type == VALUE_LONG && strstr(form->text, "$i") && !strstr(form->text, "$l");
+}
+
 static void write_compound(Maker *maker, ValueType type, int depth)
 {
     const Form *form = &PICK(maker->seed, forms);
     while (form->reach > maker->reach || (form->type != type && form->type != VALUE_UNKNOWN))
         form = &PICK(maker->seed, forms);
-    text_append(&maker->text, "(");
+    bool may_stop = maker->has_extremes && value_type_is_whole(type) && !always_fits(form);
+    text_append(&maker->text, may_stop || one_in(maker, 8) ? "java(" : "(");
     write_form(maker, form->text, type, depth - 1);
     if (maker->reach == REACH_ESPER && value_type_is_real(type)) /* so that there is no -0.0 */
         text_append(&maker->text, " + float(0)");
