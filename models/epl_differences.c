@@ -162,6 +162,19 @@ static bool pairs_the_unpaired(const Pattern *pattern, const Expression *on, siz
     return false;
 }
 
+static void survey_keys(const Survey *survey, const Expression *on)
+{
+    if (!on || on->kind != EXPRESSION_OPERATION)
+        return;
+    Expression *const *sides = on->operands.items;
+    if (on->operation == OPERATOR_AND)
+        vec_each (operand, &on->operands)
+            survey_keys(survey, *operand);
+    else if (on->operands.count == 2 && sides[0]->type != sides[1]->type)
+        warn(survey, on->at, "Esper may throw, and skip an event, where one of these keys is missing",
+             "give both fields the same type");
+}
+
 static void survey_outer_joins(const Survey *survey)
 {
     const Pattern *pattern = survey->pattern;
@@ -171,6 +184,7 @@ static void survey_outer_joins(const Survey *survey)
             warn(survey, origin->match ? origin->match->at : origin->stream.at,
                  "Esper may lose rows where inner and outer joins are mixed",
                  "let another pattern do the inner join");
+        survey_keys(survey, origin->on);
         if (pairs_the_unpaired(pattern, origin->on, i))
             warn(survey, origin->on->at,
                  "pcpn pairs a missing key with a side that has found no partner; Esper does not",
