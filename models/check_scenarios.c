@@ -113,8 +113,9 @@ static bool check_member_value(const CheckScope *scope, Expression *member, Valu
 {
     ValueType type = check_expression(scope, member);
     double number;
-    if (type == VALUE_INT && expression_constant(member, &number)) {
-        *value = (Value){type, .integer = (int64_t)number};
+    if (value_type_is_whole(type) && check_converts(scope, member, VALUE_INT) &&
+        expression_constant(member, &number)) {
+        *value = (Value){VALUE_INT, .integer = (int64_t)number};
         return true;
     }
     *value = (Value){VALUE_STRING, .string = expression_constant_text(member)};
@@ -241,7 +242,9 @@ static void check_states(Checker *checker, const Scenario *scenario)
         else if (state->has_stated_type)
             check_stored(&scope, state->initial, state->name, state->type);
         else
-            state->type = check_expression(&scope, state->initial);
+            state->type = check_expression(&scope, state->initial) == VALUE_INT
+                              ? VALUE_LONG /* so that a total has room */
+                              : state->initial->type;
         scope.state_count++;
     }
 }
