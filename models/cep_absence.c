@@ -65,6 +65,7 @@ static Match *wait_without(Arena *arena, const Match *limit, Match *absence, Com
     wait->duration = limit->duration;
     Match *all = new_match(arena, MATCH_AND, absence->at, wait);
     all->comments = comments;
+    all->is_spelled_within = true;
     add_absence(arena, all, absence);
     return all;
 }

@@ -56,6 +56,16 @@ static void write_chain(Text *out, const Match *match, const char *word)
     }
 }
 
+static void write_absence(Text *out, const Match *match)
+{
+    Match absences = {.kind = MATCH_AND};
+    absences.operands.items = match->operands.items + 1;
+    absences.operands.count = match->operands.count - 1;
+    write_enclosed(out, &absences, true);
+    text_append(out, " within ");
+    cep_write_duration(out, &match->operands.items[0]->duration);
+}
+
 static const char *times(int32_t count)
 {
     return count == 1 ? "time" : "times";
@@ -108,7 +118,10 @@ void cep_write_step(Text *out, const Match *match)
         break;
     case MATCH_AND:
     case MATCH_OR:
-        write_chain(out, match, match->kind == MATCH_AND ? " and " : " or ");
+        if (match->is_spelled_within)
+            write_absence(out, match);
+        else
+            write_chain(out, match, match->kind == MATCH_AND ? " and " : " or ");
         break;
     case MATCH_NOT:
         write_negation(out, match, true);

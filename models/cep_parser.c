@@ -1,5 +1,6 @@
 #include "models/cep_parser.h"
 
+#include "pcpn/base/field_path.h"
 #include "pcpn/base/spelling.h"
 
 bool cep_token_is(const CepToken *token, const char *spelling)
@@ -82,9 +83,11 @@ const char *cep_name(CepParser *parser, const char *wanted)
 const char *cep_path(CepParser *parser, const char *wanted, bool *is_nested)
 {
     Text path = {.arena = parser->arena};
-    text_append(&path, cep_name(parser, wanted));
-    for (*is_nested = false; cep_accept(parser, "."); *is_nested = true)
-        text_printf(&path, ".%s", cep_name(parser, "the name of a field"));
+    const char *first = cep_name(parser, wanted);
+    *is_nested = cep_at(parser, ".");
+    text_append(&path, *is_nested ? field_path_part(parser->arena, first) : first);
+    while (cep_accept(parser, "."))
+        text_printf(&path, ".%s", field_path_part(parser->arena, cep_name(parser, "the name of a field")));
     return text_string(&path);
 }
 

@@ -1,5 +1,7 @@
 #include "models/epl_names.h"
 
+#include "pcpn/base/field_path.h"
+
 static const Origin *origin_called(const Pattern *pattern, const char *alias)
 {
     vec_each (origin, &pattern->from)
@@ -106,7 +108,7 @@ static bool spread_group(const Sight *sight, Construction *made, const Assignmen
         leaf->alias = stream->alias;
         leaf->name = field->name;
         const char *name =
-            string_printf(sight->arena, "%s.%s", column->name, field->name + strlen(group));
+            string_printf(sight->arena, "%s.%s", column->is_nested ? column->name : field_path_part(sight->arena, column->name), field->name + strlen(group));
         vec_push(sight->arena, &made->fields, {name, column->at, leaf, .is_nested = true});
     }
     return made->fields.count > before;

@@ -123,6 +123,7 @@ struct Match {
     Expressions keys;
     Expression *condition;
     int32_t least, most;
+    bool is_spelled_within; /* a wait and absences, which the author wrote as `(no X) within` */
     Comments comments; /* of a step of the outermost sequence */
 };
 
