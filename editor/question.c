@@ -96,6 +96,9 @@ static bool read_events(Question *question)
     question->request.reading = (ReadOptions){
         .columns = question_list(question, "columns"),
         .missing = question_list(question, "missing"),
+        .not_missing = question_list(question, "notMissing"),
+        .time_unit = option_text(body, "timeUnit"),
+        .stamps = option_text(body, "stamps"),
         .time = option_text(body, "time"),
         .zone = option_text(body, "zone"),
         .dates = option_text(body, "dates"),
@@ -121,6 +124,7 @@ bool question_read_request(Question *question)
     request->until = option_text(body, "until");
     request->tolerance = option_text(body, "tolerance");
     request->precision = option_text(body, "precision");
+    request->finishes = json_is_true(json_object_get(body, "finishes"));
     request->record = option_text(body, "record");
     request->at = option_text(body, "at");
     request->page = option_text(body, "page");

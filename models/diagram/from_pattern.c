@@ -153,6 +153,7 @@ static Card *draw_look(Drafting *drafting, Card *input, const Lookback *look)
     put_duration(drafting, card, "within", &look->length);
     put_name(drafting, card, "after", look->after.name);
     put_name(drafting, card, "before", look->before.name);
+    put_flag(drafting, card, "strict", look->is_strict);
     put_flag(drafting, card, "consumed", look->is_consumed);
     return put_stream(drafting, card, &look->stream);
 }
@@ -206,7 +207,7 @@ static bool is_one_aggregate(const Expression *value)
 {
     for (size_t i = 0; value->kind == EXPRESSION_CALL && aggregate_name(i); i++)
         if (string_equal(aggregate_name(i), value->name))
-            return value->operands.count <= 1;
+            return value->operands.count <= 1 && !value->is_java;
     return false;
 }
 

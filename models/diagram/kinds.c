@@ -154,15 +154,17 @@ static const CardKind KINDS[] = {
     {"look", "Other streams", "Look back", "From each event to earlier ones of a type.",
      PART_LOOK, 1, 1,
      "with {choice} [{count} ][but {skipped} ]" STREAM_FORM
-     "[ within {within}][ after {after}][ before {before}][{consumed} consumed]",
+     "[{strict} strictly][ within {within}][ after {after}][ before {before}][{consumed} consumed]",
      "{choice} [{alias}: ]{type}[ within {within}][ after {after}]",
      "look back for {choice} [{count} ][but {skipped} ]" STREAM_ENGLISH
-     "[, within {within}][, after {after}][ before {before}][{consumed}, and use it up]",
+     "[, within {within}][, after {after}][ before {before}]"
+     "[{strict}, but not with the same time stamp][{consumed}, and use it up]",
      .slots = {{"choice", "Choose", SLOT_CHOICE, "last", "each|first|last|no|all"}, STREAM,
       {"within", "Within", SLOT_DURATION, NULL, "5 minutes"},
       {"after", "Or after the event", SLOT_NAME, NULL, NULL},
       {"before", "Before the event", SLOT_NAME, NULL, NULL},
       {"count", "How many", SLOT_WORDS, NULL, "1"}, {"skipped", "Passing over", SLOT_WORDS, NULL, "0"},
+      {"strict", "Leave out events with the same time stamp", SLOT_FLAG, NULL, NULL},
       {"consumed", "Use each event only once", SLOT_FLAG, NULL, NULL}, TYPE},
      .reads_type = true},
 

@@ -59,7 +59,7 @@ typedef struct RowForm {
 /* Within a section of the text, definitions come in the order of their cards. */
 typedef enum Section { SECTION_OPENING = -1, SECTION_BODY, SECTION_CLOSING } Section;
 
-enum { MOST_SLOTS = 10, ANY_NUMBER = 1000 };
+enum { MOST_SLOTS = 11, ANY_NUMBER = 1000 };
 
 typedef struct CardKind {
     const char *name, *shelf, *title, *help;

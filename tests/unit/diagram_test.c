@@ -187,6 +187,8 @@ static const char EVERYTHING[] =
     "  where a.x > 0\n  emit x = a.x\n\n"
     "pattern Closed\n  from (a: A then b: B)\n  where a.x = b.x\n  emit x = a.x\n\n"
     "pattern Day\n  from a: A over each day\n  emit n = count(a.x > 5)\n\n"
+    "pattern Back\n  from a: A\n  with last b: B strictly within 1 hour\n  emit x = b.x\n\n"
+    "pattern Wraps\n  from a: A\n  emit x = java(sum(a.x))\n\n"
     "scenario one for 1 year starting \"2025-01-01\"\n  state level = 1\n  every 1 day\n"
     "    send A(x = level)\n    level = level + 1\n\n"
     "scenario two for 1 hour\n  every 1 minute\n    send B(x = 1)\n\n"

@@ -20,6 +20,7 @@ export interface Feed {
   reading: Entries;
   skipsBadRows: boolean;
   isConfirmed: boolean;
+  finishes: boolean;
 }
 
 export interface Design {
@@ -51,6 +52,7 @@ export const FIRST_FEED: Feed = {
   seed: 1,
   replication: 1,
   rows: [],
+  finishes: false,
   ...NO_FILE,
 };
 
@@ -92,12 +94,13 @@ export function sourceOf(feed: Feed, outline?: Outline): Feed['source'] {
 }
 
 export function fileOptions(feed: Feed): object {
-  const { missing = '', ...others } = feed.reading;
+  const { missing = '', notMissing = '', ...others } = feed.reading;
   return {
     ...others,
     events: feed.events,
     columns: assignments(feed.columns),
     missing: missing.split(' ').filter(Boolean),
+    notMissing: notMissing.split(' ').filter(Boolean),
     skipsBadRows: feed.skipsBadRows,
   };
 }
@@ -106,11 +109,12 @@ export function fileOptions(feed: Feed): object {
 export function inputOf(feed: Feed, outline?: Outline): object | null {
   const scenario = scenarioOf(feed, outline);
   const settings = settingsOf(feed.settings, outline);
+  const { rows, finishes } = feed;
   switch (sourceOf(feed, outline)) {
     case 'table':
-      return feed.rows.length > 0 ? { settings, rows: feed.rows } : null;
+      return rows.length > 0 ? { settings, finishes, rows } : null;
     case 'file':
-      return feed.isConfirmed ? { settings, ...fileOptions(feed) } : null;
+      return feed.isConfirmed ? { settings, finishes, ...fileOptions(feed) } : null;
     case 'scenario':
       return {
         settings,

@@ -16,6 +16,8 @@ const AUTOMATIC: Choice = ['', 'automatic'];
 
 interface Preview {
   events: StreamEvent[];
+  /** Numbers that seem to stand for no value, of which the user has not yet said. */
+  markers: string[];
   columns: { name: string; oddities: string[] }[];
 }
 
@@ -30,12 +32,14 @@ function Reading({ document, types }: Props): ReactNode {
   const { feed } = document.state;
   const question = { ...document.subject, ...fileOptions(feed) };
   const preview = useAnswer<Preview>('preview', question, TYPING_DELAY);
-  const { columns = [], events = [] } = preview.result ?? {};
+  const { columns = [], events = [], markers = [] } = preview.result ?? {};
   const set = (change: Partial<Feed>) => document.setFeed({ ...change, isConfirmed: false });
   const option = (name: string) => ({
     value: feed.reading[name],
     onChange: (text: string) => set({ reading: { ...feed.reading, [name]: text } }),
   });
+  const addTo = (name: string, marker: string) =>
+    option(name).onChange(`${feed.reading[name] ?? ''} ${marker}`.trim());
   const fields = new Set(types.flatMap((type) => type.fields.map(({ name }) => name)));
   const oddities = [...new Set(columns.flatMap((column) => column.oddities))].slice(0, 3);
   return (
@@ -64,7 +68,22 @@ function Reading({ document, types }: Props): ReactNode {
           placeholder={`as in ${oddities.join(' ') || '-999 n/a'}`}
           {...option('missing')}
         />
+        <SelectField
+          label="A row’s time is"
+          choices={[
+            ['', 'its own, or the start of its interval'],
+            ['ending', 'the end of its interval'],
+          ]}
+          {...option('stamps')}
+        />
       </div>
+      {markers.map((marker) => (
+        <div key={marker} className="question row wrap" role="alert">
+          {marker} looks like a marker for “no value”. As a reading, it would go into every mean.
+          <button onClick={() => addTo('missing', marker)}>It means no value</button>
+          <button onClick={() => addTo('notMissing', marker)}>It is a reading</button>
+        </div>
+      ))}
       <details>
         <summary>Times, numbers and bad rows</summary>
         <div className="fields">
@@ -76,8 +95,18 @@ function Reading({ document, types }: Props): ReactNode {
           <TextField label="Time zone" placeholder="as in Europe/Madrid" {...option('zone')} />
           <SelectField
             label="Dates"
-            choices={[AUTOMATIC, 'day-first', 'month-first']}
+            choices={[AUTOMATIC, 'day-first', 'month-first', 'year-first']}
             {...option('dates')}
+          />
+          <SelectField
+            label="Times that are numbers count"
+            choices={[AUTOMATIC, ['s', 'seconds'], ['ms', 'milliseconds']]}
+            {...option('timeUnit')}
+          />
+          <TextField
+            label="Odd numbers that are real"
+            placeholder="as in -200"
+            {...option('notMissing')}
           />
           <SelectField
             label="Decimal mark"
@@ -104,7 +133,11 @@ function Reading({ document, types }: Props): ReactNode {
         <button
           className="primary"
           disabled={
-            feed.isConfirmed || preview.busy || events.length === 0 || Boolean(preview.failure)
+            feed.isConfirmed ||
+            preview.busy ||
+            events.length === 0 ||
+            markers.length > 0 ||
+            Boolean(preview.failure)
           }
           onClick={() => document.setFeed({ isConfirmed: true })}
         >
