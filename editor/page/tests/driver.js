@@ -97,6 +97,21 @@ export class User {
     return user;
   }
 
+  static async openExample(test, browser, path, view) {
+    const user = await User.arrive(test, browser, await Editor.start(test, `examples/${path}`));
+    await user.open(basename(path), view);
+    return user;
+  }
+
+  /** The model is in model.cep; the other files are given by name. */
+  static async openText(test, browser, text, view, others = {}) {
+    const editor = await Editor.start(test);
+    for (const file of Object.entries({ 'model.cep': text, ...others })) editor.write(...file);
+    const user = await User.arrive(test, browser, editor);
+    await user.open('model.cep', view);
+    return user;
+  }
+
   /** It shares the browser's storage. */
   anotherTab = (test) => User.inNewTab(test, this.page.context(), this.editor);
 

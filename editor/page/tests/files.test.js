@@ -10,11 +10,7 @@ after(() => browser.close());
 
 const MODEL = 'sick-building.cep';
 
-async function openExample(t, path = MODEL, view = '') {
-  const user = await User.arrive(t, browser, await Editor.start(t, `examples/${path}`));
-  await user.open(path.split('/').at(-1), view);
-  return user;
-}
+const openExample = (t, path = MODEL, view = '') => User.openExample(t, browser, path, view);
 
 async function setLimit(user, value) {
   await user.press('Fit');

@@ -8,19 +8,8 @@ after(() => browser.close());
 
 const MODEL = 'sick-building.cep';
 
-async function openExample(t, file = MODEL, view = '') {
-  const user = await User.arrive(t, browser, await Editor.start(t, `examples/${file}`));
-  await user.open(file, view);
-  return user;
-}
-
-async function openText(t, text, view = '') {
-  const editor = await Editor.start(t);
-  editor.write('model.cep', text);
-  const user = await User.arrive(t, browser, editor);
-  await user.open('model.cep', view);
-  return user;
-}
+const openExample = (t, file = MODEL, view = '') => User.openExample(t, browser, file, view);
+const openText = (t, text, view = '') => User.openText(t, browser, text, view);
 
 async function change(user, card, box, text) {
   await user.choose(card);
@@ -88,6 +77,32 @@ test('a draft from before there were several is taken up', async (t) => {
   await user.open(MODEL);
   await user.save();
   assert.match(editor.read(MODEL), /limit = 44.0/);
+});
+
+test('a layout of format 1 opens with its positions and its unfinished cards', async (t) => {
+  const editor = await Editor.start(t);
+  editor.write('old.cep', '# Mine\n\nevent A(x: int)\n\nmonitor any: stop at first A\n');
+  editor.write(
+    'old.cep.layout',
+    `{"format": 1, "cards": [
+{"id":"c1","kind":"event","x":11,"y":12,"slots":{"note":"# Mine\\n\\n","name":"A"},"rows":[{"name":"x","value":"int"}],"inputs":[]},
+{"id":"c2","kind":"take","x":11,"y":100,"slots":{"alias":"a"},"rows":[],"inputs":["c1"]},
+{"id":"c3","kind":"sliding","x":11,"y":200,"slots":{"length":""},"rows":[],"inputs":["c2"]},
+{"id":"c4","kind":"pattern","x":11,"y":300,"slots":{"name":"P","from note":"# Why"},"rows":[],"inputs":["c3"]},
+{"id":"c5","kind":"chance","x":333,"y":44,"slots":{"name":"any"},"rows":[],"inputs":["c1"]}
+]}
+`,
+  );
+  const user = await User.arrive(t, browser, editor);
+  await user.open('old.cep');
+  assert.match(await user.card('Stop at first any').getAttribute('style'), /333px, ?44px/);
+  await change(user, 'Sliding window', 'The last', '1 hour');
+  await user.save();
+  assert.equal(
+    editor.read('old.cep'),
+    '# Mine\n\nevent A(x: int)\n\npattern P\n  # Why\n  from a: A over last 1 hour\n  emit P()\n\n' +
+      'monitor any: stop at first A\n',
+  );
 });
 
 const DETOURS = {
@@ -206,6 +221,7 @@ test('undo brings back a typed row, and leaves the test that was kept', async (t
   await user.region('Tests').getByText('two readings').waitFor();
   await user.save();
   await user.press('Remove row 2');
+  await user.tab('Draw');
   await user.press('Undo');
   assert.equal(await user.field('value in row 2').inputValue(), '44');
   assert.ok(await user.button('Saved').isVisible());

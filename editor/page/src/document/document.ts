@@ -2,6 +2,8 @@
 // edited until the server has brought it into step.
 import type { Card, Outline, Revision } from '../model';
 import { notify } from '../notices';
+import { goTo, place } from '../place';
+import type { View } from '../place';
 import { ask, resultOf } from '../server';
 import { Store } from '../store';
 import { cardsOfLayout, contentOf, decode, isModel, layoutText, readFromDisk, write } from './disk';
@@ -23,8 +25,13 @@ export interface Amendment {
   inscription: string;
 }
 
-/** What an edit replaced. */
-type Step = Partial<Pick<DocumentState, 'work' | 'feed' | 'design'>>;
+type Parts = Partial<Pick<DocumentState, 'work' | 'feed' | 'design'>>;
+
+/** What an edit replaced, and where it was made, so that undoing it is seen. */
+interface Step {
+  parts: Parts;
+  view?: View;
+}
 
 interface Draft {
   unsaved?: { work: Work; disk: OnDisk; amendment?: Amendment };
@@ -173,8 +180,9 @@ export class Document extends Store<DocumentState> {
       this.travel(step, { past: [...past, this.inverseOf(step)], future: future.slice(0, -1) });
   }
 
-  private inverseOf(step: Step): Step {
-    return Object.fromEntries(Object.keys(step).map((key) => [key, this.state[key as keyof Step]]));
+  private inverseOf({ parts, view }: Step): Step {
+    const keys = Object.keys(parts) as (keyof Parts)[];
+    return { parts: Object.fromEntries(keys.map((key) => [key, this.state[key]])), view };
   }
 
   private update(change: Partial<DocumentState>): void {
@@ -184,7 +192,7 @@ export class Document extends Store<DocumentState> {
     this.keeper.keep({ unsaved, feed, design });
   }
 
-  private edit(step: Step, subject: string): void {
+  private edit(parts: Parts, subject: string): void {
     const { past, isDirty } = this.state;
     const time = performance.now();
     const goesOn =
@@ -192,19 +200,21 @@ export class Document extends Store<DocumentState> {
       subject === this.lastEdit.subject &&
       time - this.lastEdit.time < ONE_EDIT_MILLISECONDS;
     this.lastEdit = { subject, time };
+    const step = { parts, view: place.state.view };
     this.update({
-      ...step,
+      ...parts,
       past: goesOn ? past : [...past.slice(-MOST_UNDOS), this.inverseOf(step)],
       future: [],
-      isDirty: isDirty || 'work' in step,
+      isDirty: isDirty || 'work' in parts,
     });
-    if (step.work?.lead) void this.check();
+    if (parts.work?.lead) void this.check();
   }
 
-  private travel(step: Step, history: Pick<DocumentState, 'past' | 'future'>): void {
+  private travel({ parts, view }: Step, history: Pick<DocumentState, 'past' | 'future'>): void {
     this.lastEdit.subject = '';
-    this.update({ ...history, ...step, isDirty: this.state.isDirty || 'work' in step });
-    if (step.work) void this.check();
+    this.update({ ...history, ...parts, isDirty: this.state.isDirty || 'work' in parts });
+    if (parts.work) void this.check();
+    if (view !== place.state.view) goTo(this.file, view);
   }
 
   // Checking
@@ -306,7 +316,9 @@ export class Document extends Store<DocumentState> {
   /** Undo brings back what this drops. */
   takeFromDisk(): Promise<void> {
     return this.inTurn(async () => {
-      this.set({ past: [...this.state.past, { work: this.state.work }] });
+      this.set({
+        past: [...this.state.past, { parts: { work: this.state.work }, view: place.state.view }],
+      });
       await this.load(await readFromDisk(this.file));
     });
   }

@@ -36,7 +36,7 @@ function versionsIn<Draft>(texts: (string | null | undefined)[]): Version<Draft>
 export class DraftKeeper<Draft extends { unsaved?: object }> {
   private readonly key: string;
   private latest?: Version<Draft>;
-  /** The tags that the server may have, and that the next version makes needless. */
+  /** The tags of the versions that the next one makes needless. */
   private outdated = new Set<string>();
   private timer?: number;
   private sending = Promise.resolve();
@@ -50,26 +50,18 @@ export class DraftKeeper<Draft extends { unsaved?: object }> {
 
   keep(draft: Draft): void {
     if (JSON.stringify(draft) === JSON.stringify(this.latest?.draft)) return;
-    const earlier = this.latest?.tag;
     const tag = `-${crypto.randomUUID().slice(-12)}`;
     const version = { tag, time: Date.now(), replaces: [...this.outdated], draft };
     this.latest = version;
-    const text = JSON.stringify(version);
+    this.outdated.add(tag);
     const isStored = tryStorage(() => {
-      localStorage.setItem(this.key + tag, text);
-      for (const old of [earlier ?? [], version.replaces].flat())
-        localStorage.removeItem(this.key + old);
+      localStorage.setItem(this.key + tag, JSON.stringify(version));
+      for (const old of version.replaces) localStorage.removeItem(this.key + old);
       return true;
     });
     this.rememberInTab(version);
     clearTimeout(this.timer);
-    this.timer = setTimeout(
-      () => {
-        this.outdated.add(tag);
-        this.sending = this.sending.then(() => this.send(version, text));
-      },
-      isStored ? SENDING_DELAY : 0,
-    );
+    this.timer = setTimeout(() => this.send(version), isStored ? SENDING_DELAY : 0);
   }
 
   /** A reloaded tab goes on from here, whatever other tabs have done since. */
@@ -80,11 +72,14 @@ export class DraftKeeper<Draft extends { unsaved?: object }> {
     });
   }
 
-  private async send({ tag, replaces }: Version<Draft>, text: string): Promise<void> {
-    const { done } = await ask('keep', { file: this.file, tag, replaces, text });
-    if (!done) return;
-    for (const old of replaces) this.outdated.delete(old);
-    tryStorage(() => localStorage.removeItem(this.key + tag));
+  private send(version: Version<Draft>): void {
+    const { tag, replaces } = version;
+    this.sending = this.sending.then(async () => {
+      const text = JSON.stringify(version);
+      if (!(await ask('keep', { file: this.file, tag, replaces, text })).done) return;
+      for (const old of replaces) this.outdated.delete(old);
+      tryStorage(() => localStorage.removeItem(this.key + tag));
+    });
   }
 
   /** Unsaved edits go before mere settings, this tab's own before another's, and new before old. */
@@ -107,6 +102,7 @@ export class DraftKeeper<Draft extends { unsaved?: object }> {
     this.outdated = new Set([chosen.tag, ...chosen.replaces, ...settingsOnly]);
     this.latest = chosen;
     this.rememberInTab(chosen);
+    if (tryStorage(() => localStorage.getItem(this.key + chosen.tag))) this.send(chosen);
     return chosen.draft;
   }
 }

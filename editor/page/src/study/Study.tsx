@@ -60,6 +60,10 @@ function planOf(document: Document): Plan {
   };
 }
 
+function isCurrent(plan: Plan | undefined, document: Document): boolean {
+  return JSON.stringify(plan) === JSON.stringify(planOf(document));
+}
+
 function goalText(goal: Goal): string {
   return 'runs' in goal ? figure(goal.runs) : `to within ${figure(goal.precision)}`;
 }
@@ -216,7 +220,7 @@ function Results({ document, studies }: { document: Document; studies: Studies }
         Run the study, and each estimate shows here with its 95% interval.
       </div>
     );
-  if (JSON.stringify(plan) !== JSON.stringify(planOf(document)))
+  if (!isCurrent(plan, document))
     return (
       <div className="blank">
         The model or the study has changed, so the last results do not hold. Run the study again.
@@ -247,7 +251,8 @@ function Results({ document, studies }: { document: Document; studies: Studies }
 export function Study({ document, studies }: { document: Document; studies: Studies }): ReactNode {
   const { design, outline } = document.state;
   const experiment = experimentOf(design, outline);
-  const { isRunning } = useStore(studies);
+  const { plan, isRunning } = useStore(studies);
+  const canStop = isRunning && isCurrent(plan, document);
   if (isModel(document.file) && !(outline?.scenarios.length && outline.monitors))
     return (
       <main className="blank">
@@ -264,7 +269,7 @@ export function Study({ document, studies }: { document: Document; studies: Stud
         className="pane"
         onSubmit={(event) => {
           event.preventDefault();
-          if (isRunning) studies.stop();
+          if (canStop) studies.stop();
           else void studies.start(planOf(document));
         }}
       >
@@ -299,7 +304,7 @@ export function Study({ document, studies }: { document: Document; studies: Stud
             onChange={(seed) => document.setDesign({ seed })}
           />
         </div>
-        <button className="primary go">{isRunning ? 'Stop' : 'Run the study'}</button>
+        <button className="primary go">{canStop ? 'Stop' : 'Run the study'}</button>
       </form>
       <Results document={document} studies={studies} />
     </main>
