@@ -29,7 +29,7 @@ export function ExportMenu({ document }: { document: Document }): ReactNode {
   const menu = useRef<HTMLDivElement>(null);
   const { feed, outline, revision } = document.state;
   const input = isModel(document.file) ? inputOf(feed, outline) : null;
-  const held = input ? `A net holds what Feed has: ${inputText(feed, outline)}.` : '';
+  const held = input ? `A net holds what Feed has: ${inputText(feed, outline, false)}.` : '';
   const save = (format: Format) => {
     const target = stemOf(document.file) + format[0];
     const isNet = OF_NETS.includes(format);

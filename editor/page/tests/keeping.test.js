@@ -318,3 +318,30 @@ test('the time to an event comes with its probability, and counts every run', as
     `${common.median.value}`,
   ]);
 });
+
+test('a figure of runs that were stopped says so', async (t) => {
+  const model = `${DRAWS}monitor low: stop at first l: L where l.v < 0.01
+monitor high: chance of l: L where l.v > top`;
+  const user = await openText(t, model, 'study');
+  await user.press('Run the study');
+  const [{ monitors }] = replicate(user);
+  assert.match(monitors.high.of, /low/);
+  assert.ok(await user.region('high').getByText(monitors.high.of).isVisible());
+  assert.equal(
+    await user.region('high').locator('b').textContent(),
+    `${Math.round(1000 * monitors.high.mean) / 10}%`,
+  );
+});
+
+test('occurrences show as their count', async (t) => {
+  const editor = await Editor.start(t);
+  editor.write(
+    'net.pcpn',
+    'colset UNIT = unit;\nplace P : UNIT = 7`()\ntransition T\n  in P: ()\n' +
+      'monitor Fired: occurrences\n  transition T\n',
+  );
+  const user = await User.arrive(t, browser, editor);
+  await user.open('net.pcpn', 'study');
+  await user.press('Run the study');
+  assert.equal(await user.region('Fired').locator('b').textContent(), '7');
+});

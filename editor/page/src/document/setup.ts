@@ -126,12 +126,12 @@ export function inputOf(feed: Feed, outline?: Outline): object | null {
   }
 }
 
-/** The same in words, as in "rising, run 1, high = 0.7". */
-export function inputText(feed: Feed, outline?: Outline): string {
+/** The same in words, as in "rising, run 1, high = 0.7". A net is of no run in particular. */
+export function inputText(feed: Feed, outline?: Outline, isOneRun = true): string {
   const scenario = scenarioOf(feed, outline);
   const policy = scenario?.policies.find((name) => name === feed.policy);
   const sources = {
-    scenario: [scenario?.name, policy, `run ${feed.replication}`],
+    scenario: [scenario?.name, policy, isOneRun && `run ${feed.replication}`],
     table: ['the typed events'],
     file: [feed.events],
   };

@@ -127,10 +127,10 @@ export function Canvas({ document, kinds, selection, onSelect, onDrop }: Props):
     void document.link(from, to).then(notify);
   };
 
-  /** From the top left, and never too small to read. What is about studies may be off the edge. */
+  /** From the top left, and never too small to read. What is no pattern may be off the edge. */
   const showPatterns = () => {
     const [MARGIN, LEAST_ZOOM] = [48, 0.65];
-    const patterns = nodes.filter(({ data }) => data.kind?.shelf !== 'Study');
+    const patterns = nodes.filter(({ data }) => data.kind?.gives);
     if (patterns.length === 0) return;
     const { x, y, width, height } = flow.getNodesBounds(patterns);
     const room = store.getState();

@@ -1,7 +1,7 @@
 // A table for each monitor, with its intervals drawn. The scale covers the first round's too, so
 // that they are seen to narrow.
 import type { ReactNode } from 'react';
-import { counted, figure } from '../wording';
+import { capitalised, counted, figure } from '../wording';
 import type { Combination, Crossing, Estimate, Measure, Point, Round } from './studies';
 
 function factorsOf({ scenario, policy = 'none', parameters }: Combination): string[] {
@@ -90,13 +90,15 @@ function Table({
     if (low === null) return high === null ? '' : `at most ${text(high)}`;
     return high === null ? `at least ${text(low)}` : `${text(low)} to ${text(high)}`;
   };
+  const caveats = latest.results.map((point) => {
+    const n = estimateAt(point)?.n ?? 0;
+    const some = `only of the ${figure(n)} of ${counted(point.runs, 'run')} that had any`;
+    return [n < point.runs && some, point.monitors[name]?.of].filter(Boolean).join('; ');
+  });
+  const differ = new Set(caveats).size > 1;
   const row = (point: Point, index: number) => {
-    const { mean = null, ci95: [low, high] = [null, null], n = 0 } = estimateAt(point) ?? {};
+    const { mean = null, ci95: [low, high] = [null, null] } = estimateAt(point) ?? {};
     const hasInterval = low !== null || high !== null;
-    const caveats = [
-      n < point.runs && `only of the ${figure(n)} of ${counted(point.runs, 'run')} that had any`,
-      point.monitors[name]?.of,
-    ];
     return (
       <tr key={index}>
         <td className="tight">{nameOf(point, latest.results)}</td>
@@ -114,7 +116,7 @@ function Table({
             {mean !== null && <i style={{ left: share(mean) }} />}
           </div>
         </td>
-        <td className="caveat faint">{caveats.filter(Boolean).join('; ')}</td>
+        {differ && <td className="caveat faint">{caveats[index]}</td>}
         <td className="tight">
           <button className="link" onClick={() => onWatch(point)}>
             Watch
@@ -128,6 +130,7 @@ function Table({
       <h3>
         {name} <small>{shown.meaning}</small>
       </h3>
+      {!differ && caveats[0] && <p className="fault warning">{capitalised(caveats[0])}.</p>}
       <table>
         <thead>
           <tr>
@@ -140,7 +143,7 @@ function Table({
                 <span>{text(most)}</span>
               </p>
             </th>
-            <td className="caveat" />
+            {differ && <td />}
             <td />
           </tr>
         </thead>
