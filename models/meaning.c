@@ -242,6 +242,7 @@ static void say_look(Description *out, const Lookback *look)
     say_number(out, "after", look->after.name ? (int64_t)look->after.step + 1 : 0);
     say_duration(out, "length", &look->length);
     say_number(out, "consumed", look->is_consumed);
+    say_number(out, "strict", look->is_strict);
     end(out);
 }
 

@@ -42,11 +42,18 @@ static bool starts_with(const char *name, const char *start)
     return strncmp(name, start, strlen(start)) == 0;
 }
 
-/* After each look's "Order" came a place with one number, which looks no longer need. */
-static void skip_counter(ByteReader *in)
+/* A look's events now end with the number of their arrival. Their times, made negative, stand in
+ * for that: those put them in their old order, and before all events to come. */
+static void number_arrivals(const Store *events)
 {
-    in->is_broken |= bytes_take_word(in) != 1 || (int64_t)bytes_take_word(in) != ALWAYS_READY;
-    (void)bytes_take_word(in);
+    enum { TIME = 1 };
+    const LayoutPart *parts = events->plan->layout->parts.items;
+    size_t arrival = vec_last(&events->plan->layout->parts).columns[0];
+    for (uint32_t row = 0; events->count > 0 && row < events->row_count; row++) {
+        Word *token = store_row(events, row);
+        if (store_stamp(events, row) != VACANT)
+            token[arrival].integer = token[parts[TIME].columns[0]].integer - (INT64_C(1) << 62);
+    }
 }
 
 /* The window whose batches of held values now follow the local calendar; or NULL. */
@@ -59,19 +66,22 @@ static const Window *local_held_window(const Pattern *pattern)
 static void read_memory(PlaceReader *reader, const Memory *memory)
 {
     vec_each (named, &memory->places) {
+        if (starts_with(named->name, "Gap_in_")) /* new, and empty between events */
+            continue;
+        bool has_arrivals = memory->pattern && memory->pattern->looks.count > 0 &&
+                            starts_with(named->name, "Arrived_");
         const Layout *layout = run_store(reader->run, named->place)->plan->layout;
         SavedType type = reader->types.items[type_number(&reader->numbers, layout)];
-        if (local_held_window(memory->pattern) && string_equal(named->name, "Window") &&
+        if ((has_arrivals ||
+             (local_held_window(memory->pattern) && string_equal(named->name, "Window"))) &&
             saved_type_fit(&type, layout)) {
             type.parts.items =
                 arena_copy(reader->arena, type.parts.items, type.parts.count * sizeof(SavedPart));
             type.parts.count--;
         }
         snapshot_read(reader->in, &type, reader->run, named->place);
-        if (memory->pattern && memory->pattern->looks.count > 0 &&
-            starts_with(named->name, "Order_") &&
-            (named == &vec_last(&memory->places) || !starts_with(named[1].name, "Oldest_")))
-            skip_counter(reader->in);
+        if (has_arrivals)
+            number_arrivals(run_store(reader->run, named->place));
     }
 }
 
