@@ -45,8 +45,9 @@ void add_companions(Translator *translator, const Companions *companions)
     const Heading *block = net_add_block(translator->net, NULL, CPN_TOOLS_MONITORS);
     vec_each (companion, companions) {
         const Monitor *monitor = companion->monitor;
-        Monitor *collector =
-            add_collector(translator, block, FORMAT(translator, "%s_chance", monitor->name));
+        Monitor *collector = add_collector(
+            translator, block,
+            FORMAT(translator, "%s_chance", monitor->label ? monitor->label : monitor->name));
         vec_push(translator->arena, &collector->nodes,
                  {.transition = companion->listener, .instance = 1});
         if (companion->kind == COMPANION_OF_BREAKPOINT)

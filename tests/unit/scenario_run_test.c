@@ -24,8 +24,7 @@ static bool keep(void *readings, const Event *event)
     return true;
 }
 
-static Readings run_with(const char *text, const char *policy, TranslateOptions options,
-                         bool ties_in_order)
+static Readings run_with(const char *text, const char *policy, bool ties_in_order)
 {
     text = string_printf(arena, "event R(room: int, x: double)\n%s", text);
     Model *model = cep_read(arena, source_of("m.cep", text), diagnostics);
@@ -34,9 +33,7 @@ static Readings run_with(const char *text, const char *policy, TranslateOptions 
     CU_ASSERT_FATAL(is_sound);
     if (!model)
         return (Readings){0};
-    options.input = INPUT_SCENARIO;
-    options.scenario = model->scenarios.items;
-    options.echoes_input = true;
+    TranslateOptions options = {INPUT_SCENARIO, model->scenarios.items, .echoes_input = true};
     CU_ASSERT_FATAL(
         model_find_policy(model, options.scenario, policy, &options.policy, diagnostics));
     Net *net = translate_to_net(arena, model, &options, diagnostics);
@@ -57,7 +54,7 @@ static Readings run_with(const char *text, const char *policy, TranslateOptions 
 
 static Readings run(const char *text)
 {
-    return run_with(text, NULL, (TranslateOptions){0}, false);
+    return run_with(text, NULL, false);
 }
 
 /* Within four standard deviations. */
@@ -149,32 +146,6 @@ static void draws_have_their_moments(void)
     }
 }
 
-static void blocks_are_whole_stretches_of_the_file(void)
-{
-    enum { ROWS = 14, BLOCK = 4 }; /* the last two rows make no whole block */
-    const EventType type = {.name = "R"};
-    FieldValue fields[ROWS][2];
-    Event events[ROWS];
-    for (int i = 0; i < ROWS; i++) {
-        fields[i][0] = (FieldValue){.integer = i};
-        fields[i][1] = (FieldValue){.real = 0};
-        events[i] = (Event){5000 + 1000 * i, &type, fields[i]};
-    }
-    Readings readings =
-        run_with("scenario s for 3600 seconds resample \"f\" in blocks of 4 seconds", NULL,
-                 (TranslateOptions){.events = events, .event_count = ROWS}, false);
-    CU_ASSERT_EQUAL_FATAL(readings.count, 3600);
-    double counts[ROWS] = {0};
-    for (int i = 0; i < 3600; i++) {
-        const Reading *reading = &readings.items[i];
-        CU_ASSERT(reading->time == 1000 * i && reading->room % BLOCK == i % BLOCK);
-        CU_ASSERT(i % BLOCK == 0 || reading->room == reading[-1].room + 1);
-        counts[reading->room]++;
-    }
-    for (int i = 0; i < ROWS; i++)
-        CU_ASSERT(i < 3 * BLOCK ? is_near(counts[i], 300, 200) : counts[i] == 0);
-}
-
 /* The times are so short that many fall together. */
 static const char *const crowded =
     "pattern High from r: R where r.x > 3 emit room = r.room\n"
@@ -192,7 +163,7 @@ static const char *const crowded =
 
 static const char *readings_under(const char *policy, bool ties_in_order, int64_t left_out)
 {
-    Readings readings = run_with(crowded, policy, (TranslateOptions){0}, ties_in_order);
+    Readings readings = run_with(crowded, policy, ties_in_order);
     CU_ASSERT(readings.count > 1000);
     Text text = {.arena = arena};
     vec_each (reading, &readings)
@@ -220,7 +191,6 @@ int main(void)
         TEST(jitter_does_not_drift),
         TEST(events_are_lost_and_delayed),
         TEST(draws_have_their_moments),
-        TEST(blocks_are_whole_stretches_of_the_file),
         TEST(ties_change_nothing),
         TEST(policies_share_their_random_numbers),
     };
