@@ -211,6 +211,8 @@ static void add_waiting(Episodes *episodes)
     episodes->support = parts_place(on, "For", "BOOL", &episodes->row, NULL);
     episodes->pending = parts_place(on, "Pending", "INT * BOOL", &episodes->row, NULL);
     episodes->timers = parts_timed_place(on, "Timers", &(Parts){0});
+    note_wait(on, (Wait){episode->is_silence ? WAIT_RECURRING : WAIT_EPISODE,
+                         .timers = episodes->timers, .owners = episodes->pending});
     episodes->number = add_counter(on, "Number", FORMAT(on->translator, "%zu", awaited + 1));
     add_wait(episodes, true);
     add_wait(episodes, false);
