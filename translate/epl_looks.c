@@ -3,19 +3,55 @@
  * is emitted, and before anything is consumed. */
 #include "translate/epl_stages.h"
 
+#include "translate/look_order.h"
+
 #include <inttypes.h>
 
 typedef struct Step {
     const char *rows, *candidates;
     Slots row;
-    Slot stamp, number; /* of the event that it has chosen */
+    Slot stamp, number, arrival; /* of the event that it has chosen */
 } Step;
+
+/* How many events the pattern has heard, the one at hand included. */
+static const char *spell_arrival(const Stages *stages)
+{
+    Text text = {.arena = stages->arena};
+    Table counted = {0};
+    vec_each (stream, &stages->pattern->streams) {
+        const char *type = stages->writer->types[(*stream)->schema->index];
+        if (!table_get(&counted, type))
+            text_printf(&text, "%s(select count(*) from %s)", text.length > 0 ? " + " : "", type);
+        table_put(stages->arena, &counted, type, &counted);
+    }
+    return text.bytes;
+}
 
 static const char *spell_anchor(const Stages *stages, const Step *steps, const Anchor *anchor)
 {
     return anchor->step == 0
                ? "current_timestamp"
                : string_printf(stages->arena, "given.%s", steps[anchor->step].stamp.name);
+}
+
+/* A timer shares its count of arrivals with the last event, which has an earlier stamp. */
+static const char *spell_range(const Stages *stages, const Step *steps, const Lookback *look)
+{
+    Text text = {.arena = stages->arena};
+    const char *before = spell_anchor(stages, steps, &look->before);
+    if (!look->after.name)
+        text_printf(&text, "kept.stamp > %s - %" PRId64 "L", before, look->length.milliseconds);
+    else if (look->is_strict)
+        text_printf(&text, "kept.stamp > %s", spell_anchor(stages, steps, &look->after));
+    else
+        text_printf(&text, "kept.%s > given.%s", steps->arrival.name,
+                    steps[look->after.step].arrival.name);
+    if (look->is_strict)
+        text_printf(&text, " and kept.stamp < %s", before);
+    else if (look_is_ordered_by(stages->pattern, look, look->before.step))
+        text_printf(&text, " and (kept.stamp < %s or kept.%s < given.%s)", before,
+                    steps->arrival.name, steps[look->before.step].arrival.name);
+    return text.bytes;
 }
 
 /* Spells the look's own fields as those of a candidate. */
@@ -32,14 +68,9 @@ static EplWriter look_view(const Stages *stages, size_t origin)
 static const char *spell_candidates(const Stages *stages, const Step *steps, size_t origin)
 {
     const Lookback *look = &stages->pattern->looks.items[origin - 1];
-    const char *before = spell_anchor(stages, steps, &look->before);
-    const char *after = look->after.name ? spell_anchor(stages, steps, &look->after)
-                                         : string_printf(stages->arena, "%s - %" PRId64 "L", before,
-                                                         look->length.milliseconds);
     Text text = {.arena = stages->arena};
-    text_printf(&text,
-                "from %s as kept\nwhere coalesce(kept.stamp > %s and kept.stamp < %s, false)",
-                steps[origin].candidates, after, before);
+    text_printf(&text, "from %s as kept\nwhere coalesce(%s, false)", steps[origin].candidates,
+                spell_range(stages, steps, look));
     EplWriter view = look_view(stages, origin);
     Expressions tests = conjuncts_of(stages->arena, look->stream.filter);
     vec_each (test, &tests) {
@@ -66,6 +97,12 @@ static void write_choice(Stages *stages, Step *steps, size_t origin)
                            slots_of(stages, "kept", stage_columns(stages, origin)));
     slots_add(stages, &step->row, step->stamp);
     slots_add(stages, &step->row, step->number);
+    if (step_orders_a_look(stages->pattern, origin)) {
+        step->arrival =
+            stage_slot(stages, string_printf(stages->arena, "%s_arrival", alias), VALUE_LONG,
+                       string_printf(stages->arena, "kept.%s", steps->arrival.name));
+        slots_add(stages, &step->row, step->arrival);
+    }
     step->rows = stage_stream(stages, "step", step->row);
     text_printf(stages->out, "on %s as given\n%s\n%s\norder by kept.number%s", step[-1].rows,
                 stage_insert(stages, step->rows, step->row),
@@ -108,6 +145,8 @@ static void write_look(Stages *stages, Step *steps, size_t origin)
     Step *step = &steps[origin];
     Slots stored = stage_columns(stages, origin);
     slots_add(stages, &stored, stage_stamp());
+    if (step_needs_arrivals(stages->pattern, origin))
+        slots_add(stages, &stored, steps->arrival);
     const char *reach = epl_spell_milliseconds(stages->arena, look_reach(stages->pattern, look));
     step->candidates = stage_store(stages, &look->stream, false,
                                    string_printf(stages->arena, "time(%s)", reach), stored, "");
@@ -141,6 +180,9 @@ void epl_write_looks(Stages *stages)
     size_t count = pattern->looks.count;
     Step steps[MOST_LOOKS + 1] = {{.row = stage_columns(stages, 0)}};
     slots_add(stages, &steps[0].row, stage_stamp());
+    steps[0].arrival = stage_slot(stages, "arrival", VALUE_LONG, spell_arrival(stages));
+    if (step_needs_arrivals(pattern, 0))
+        slots_add(stages, &steps[0].row, steps[0].arrival);
     steps[0].rows = stage_rows(stages, steps[0].row, "");
     for (size_t origin = 1; origin <= count; origin++)
         write_look(stages, steps, origin);

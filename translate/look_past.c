@@ -1,9 +1,17 @@
 /* An event is kept for as long as a trigger could reach back to it. */
 #include "translate/looks.h"
 
+#include "translate/look_order.h"
+
 Part look_time(PatternPage *on, size_t step)
 {
     return part_named(on, step == 0 ? "at" : FORMAT(on->translator, "at%zu", step), "TIME");
+}
+
+Part look_arrival(PatternPage *on, size_t step)
+{
+    return part_named(on, step == 0 ? "because" : FORMAT(on->translator, "arrival%zu", step),
+                      "INT");
 }
 
 const char *past_label(const Past *past, const char *name)
@@ -92,9 +100,14 @@ Past add_past(PatternPage *on, size_t origin)
 {
     Translator *translator = on->translator;
     Past past = {on, &on->pattern->looks.items[origin - 1], origin, .time = look_time(on, origin)};
-    Parts columns = parts_for_origin(on, origin);
+    past.columns = parts_for_origin(on, origin);
     vec_push(translator->arena, &past.row, past.time);
-    parts_append(on, &past.row, &columns);
+    parts_append(on, &past.row, &past.columns);
+    bool has_arrival = step_needs_arrivals(on->pattern, origin);
+    if (has_arrival) {
+        past.arrival = look_arrival(on, origin);
+        vec_push(translator->arena, &past.row, past.arrival);
+    }
     Strings guard = {0};
     const char *event = stream_read(on, &past.look->stream, &guard);
     share_out_filter(&past, &guard);
@@ -102,9 +115,10 @@ Past add_past(PatternPage *on, size_t origin)
     Place *seen =
         net_add_place(translator->net, on->page, past_label(&past, "Seen"), "SEEN", "1`(0, 1)");
     Place *timers = parts_timed_place(on, past_label(&past, "Timers"), &(Parts){0});
-    past.kept = parts_place(on, past_label(&past, "Past"), "INT", &past.row, NULL);
+    past.kept = parts_place(on, past_label(&past, has_arrival ? "Arrived" : "Past"), "INT",
+                            &past.row, NULL);
     past.ring = add_ring(on, past_label(&past, "Order"), past.ring.keys);
-    past.sought = (Ring){on, past.sought.keys, past.ring.place};
+    past.sought = (Ring){on, past.sought.keys, past.ring.place, past.ring.gap};
     const char *timer = FORMAT(translator, "j@++(%s)", reach(on, past.look));
     for (int is_first = 0; is_first <= (past.ring.keys.count > 0); is_first++) {
         Transition *keep = add_transition(translator, on->page,
@@ -114,7 +128,7 @@ Past add_past(PatternPage *on, size_t origin)
         add_swap(translator, keep, seen, "(s, j)", "(n, j + 1)");
         ring_append(&past.ring, keep, is_first);
         add_arc(translator, keep, ARC_OUT, past.kept,
-                parts_token(on, "j, time ()", &columns, NULL));
+                parts_token(on, "j, time ()", &past.columns, has_arrival ? "n" : NULL));
         add_arc(translator, keep, ARC_OUT, timers, timer);
     }
     add_forgetting(&past, timers);

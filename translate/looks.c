@@ -7,6 +7,7 @@
 #include "translate/looks.h"
 
 #include "translate/aggregates.h"
+#include "translate/look_order.h"
 #include "translate/match_page.h"
 
 #include <inttypes.h>
@@ -100,8 +101,11 @@ static void carry_on(const Looking *looking, Leg *leg)
         vec_push(arena, next, {result->variable, .colour = result->colour});
     if (!look_chooses(past->look))
         return;
-    for (size_t i = !is_anchor(on->pattern, past->origin); i < past->row.count; i++)
-        vec_push(arena, next, past->row.items[i]);
+    if (is_anchor(on->pattern, past->origin))
+        vec_push(arena, next, past->time);
+    parts_append(on, next, &past->columns);
+    if (step_orders_a_look(on->pattern, past->origin))
+        vec_push(arena, next, past->arrival);
     if (past->look->is_consumed) {
         leg->number = part_named(on, FORMAT(on->translator, "chosen%zu", past->origin), "INT");
         vec_push(arena, next, {leg->number.variable, leg->number.colour, .value = "j"});
@@ -128,29 +132,53 @@ static bool goes_backwards(const Lookback *look)
     return look->choice == CHOICE_LAST || look->choice == CHOICE_NONE;
 }
 
+/* The test that a candidate is not too new. NULL if none can be. */
+static const char *upper_bound(const Past *past)
+{
+    PatternPage *on = past->on;
+    size_t step = past->look->before.step;
+    if (past->look->is_strict)
+        return FORMAT(on->translator, "%s < %s", past->time.variable, look_time(on, step).variable);
+    if (!look_is_ordered_by(on->pattern, past->look, step))
+        return NULL;
+    return FORMAT(on->translator, "%s %s %s", past->arrival.variable, step == 0 ? "<>" : "<",
+                  look_arrival(on, step).variable);
+}
+
+static const char *lower_bound(const Past *past)
+{
+    PatternPage *on = past->on;
+    Translator *translator = on->translator;
+    const Lookback *look = past->look;
+    if (!look->after.name)
+        return FORMAT(translator, "%s > %s - %s", past->time.variable,
+                      look_time(on, look->before.step).variable,
+                      ml_duration(translator, &look->length,
+                                  FORMAT(translator, "%s_length", on->pattern->name)));
+    Part (*mark)(PatternPage *, size_t) = look->is_strict ? look_time : look_arrival;
+    return FORMAT(translator, "%s > %s", mark(on, past->origin).variable,
+                  mark(on, look->after.step).variable);
+}
+
 /* A probe ends at the bound that it moves towards. What lies before the other is passed over. */
 static void judge_candidate(const Looking *looking, const Past *past, Strings *guard,
                             const char *fits)
 {
     PatternPage *on = looking->on;
     Translator *translator = looking->translator;
-    const Lookback *look = past->look;
-    const char *time = past->time.variable, *before = look_time(on, look->before.step).variable;
-    const char *bounds[] = {
-        FORMAT(translator, "%s < %s", time, before),
-        look->after.name
-            ? FORMAT(translator, "%s > %s", time, look_time(on, look->after.step).variable)
-            : FORMAT(translator, "%s > %s - %s", time, before,
-                     ml_duration(translator, &look->length,
-                                 FORMAT(translator, "%s_length", on->pattern->name))),
-    };
+    const char *bounds[] = {upper_bound(past), lower_bound(past)};
+    const char *ahead = bounds[goes_backwards(past->look)];
+    const char *behind = bounds[!goes_backwards(past->look)];
     Strings tests = {0};
-    guard_add(on, guard, bounds[goes_backwards(look)]);
-    guard_add(on, &tests, bounds[!goes_backwards(look)]);
+    if (ahead)
+        guard_add(on, guard, ahead);
+    if (behind)
+        guard_add(on, &tests, behind);
     vec_each (test, &past->rest)
         guard_add(on, &tests, ml_operand(&on->scope, ml_holds(&on->scope, *test), ML_ANDALSO));
     guard_add(on, guard,
-              FORMAT(translator, "%s = (%s)", fits, ml_join(translator, &tests, " andalso ")));
+              FORMAT(translator, "%s = (%s)", fits,
+                     tests.count > 0 ? ml_join(translator, &tests, " andalso ") : "true"));
 }
 
 /* The probe after it has visited the event `j`. */
@@ -295,7 +323,7 @@ void translate_looks(PatternPage *on)
                        on->translator,
                        count,
                        NEW_ARRAY(arena, Leg, count + 1),
-                       part_named(on, "because", "INT").variable,
+                       look_arrival(on, 0).variable,
                        part_named(on, "visited", "INT").variable};
     Parts *carried = &looking.legs[0].carried, columns = parts_for_origin(on, 0);
     vec_push(arena, carried, {looking.cause, "INT", .value = "n"});

@@ -11,7 +11,9 @@ typedef struct Past {
     const Lookback *look;
     size_t origin;
     Part time;
-    Parts row; /* the time, then the columns */
+    Part arrival; /* the number that it had on Current; has no variable unless that is needed */
+    Parts columns;
+    Parts row; /* the time, the columns, and any arrival */
     Place *kept;
     Ring ring;        /* with the keys in terms of the candidate */
     Ring sought;      /* the same ring, in terms of the earlier events */
@@ -28,5 +30,8 @@ void past_remove(const Past *past, Transition *transition, bool is_oldest);
 
 /* The variable for the time of the trigger, which is step 0, or of what a look chose. */
 Part look_time(PatternPage *on, size_t step);
+
+/* Likewise for its number on Current. A trigger that a timer sets off has 0. */
+Part look_arrival(PatternPage *on, size_t step);
 
 #endif

@@ -344,12 +344,20 @@ static void find_variable_colour(void *data)
     wanted->colour = require_colour_set(wanted->compiler, wanted->name.text, wanted->name.at);
 }
 
+/* As in CPN Tools, a variable without a colour set spoils only the inscriptions that use it. */
+static const Fault *put_off_fault(Compiler *compiler)
+{
+    if (compiler->attempts.fault.kind == FAULT_ERROR)
+        compiler->attempts.fault.kind = FAULT_LACKING;
+    return keep_declaration_fault(compiler);
+}
+
 void declare_net_variables(Compiler *compiler, const DeclarationSyntax *syntax)
 {
     VariableColour wanted = {compiler, syntax->name, NULL};
     const Fault *fault = attempt(&compiler->attempts, find_variable_colour, &wanted)
                              ? NULL
-                             : keep_declaration_fault(compiler);
+                             : put_off_fault(compiler);
     vec_each (name, &syntax->variables) {
         check_not_reserved(compiler, *name);
         Binding *variable = scope_bind(compiler->arena, compiler->variables,

@@ -286,8 +286,10 @@ static void run_passes(Passes *passes, const Net *net)
     vec_each (page, &net->pages)
         check_page(passes, *page);
     check_fusion_markings(passes, net);
-    if (compiler->options->as_cpn_tools)
+    if (compiler->options->as_cpn_tools) {
         check_portable_names(compiler, net);
+        check_portable_replications(compiler, net);
+    }
     passes->instances = net_instances(passes->arena, net, compiler->diagnostics);
     if (!passes->instances || interrupt_requested(compiler->options->interrupt))
         return;

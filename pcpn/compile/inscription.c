@@ -285,7 +285,7 @@ static void check_guard(void *data)
     if (is_blank(compiler, checking->source))
         return;
     Parser parser = parser_start(&compiler->attempts, &compiler->fixities, checking->source);
-    Expr *guard = parse_whole_expression(&parser);
+    Expr *guard = parse_guard(&parser);
     Inference inference = inference_start(&compiler->attempts, compiler->builtins);
     inference.level = 1;
     Type *type = infer_expression(&inference, compiler->variables, guard);
@@ -294,6 +294,7 @@ static void check_guard(void *data)
                  type_is(type, FAMILY_LIST) ? list_type(&inference, needed) : needed, guard->at,
                  "the guard");
     inference_finish(&inference);
+    checking->transition->written_guard = guard;
     add_conditions(compiler->arena, &checking->transition->guard, guard);
     note_variables(checking, guard);
 }

@@ -13,6 +13,7 @@ typedef struct Term {
     TokenForm form;
     const Expr *count; /* NULL for one; only with single tokens */
     const Expr *delay; /* an int or a model time, or NULL */
+    bool is_listed;    /* it is an item of a list, and not counted with ` */
 } Term;
 
 typedef VEC(Term) Terms;
@@ -44,6 +45,7 @@ typedef struct CheckedTransition {
     Location at;
     VEC(CheckedArc) arcs;
     Conditions guard; /* each a bool or a list of them */
+    const Expr *written_guard; /* in one piece, or NULL */
     const Expr *delay;
     CodeSegment code;
     int64_t priority;
@@ -81,5 +83,8 @@ Bounds bounds_sum(Bounds a, Bounds b);
 Expr *const *operands_of(const Expr *expr, const char *name);
 
 bool is_net_variable(const Expr *expr);
+
+/* Built of variables and constants, so that it means the same token each time it is evaluated. */
+bool is_steady(const Expr *expr);
 
 #endif

@@ -30,14 +30,23 @@ static void check_unique(Compiler *compiler, Table *seen, Severity severity, con
     table_put(compiler->arena, seen, name, (void *)given);
 }
 
+static void check_line_breaks(Compiler *compiler, const Place *place)
+{
+    if (strstr(place->node.name, " \n"))
+        report_warning(compiler->diagnostics, node_location(compiler->arena, "place", &place->node),
+                       "a space before a line break in this name is reported to crash CPN Tools");
+}
+
 void check_portable_names(Compiler *compiler, const Net *net)
 {
     Table pages = {0}, monitors = {0};
     vec_each (page, &net->pages) {
         Table places = {0}, transitions = {0};
         check_unique(compiler, &pages, SEVERITY_WARNING, "page", (*page)->name, (*page)->at);
-        vec_each (place, &(*page)->places)
+        vec_each (place, &(*page)->places) {
             check_name(compiler, &places, "place", &(*place)->node);
+            check_line_breaks(compiler, *place);
+        }
         vec_each (transition, &(*page)->transitions)
             check_name(compiler, &transitions, "transition", &(*transition)->node);
     }
@@ -57,102 +66,53 @@ void check_portable_place(Compiler *compiler, const CheckedPlace *place)
     report_hint(compiler->diagnostics, "declare lists of 100, and join them with List.concat");
 }
 
-typedef struct Sighting {
-    const Binding *variable;
-    int count;
-} Sighting;
+/* Replications */
 
-static void sight(void *data, const Expr *name)
+static bool is_collector(const Monitor *monitor)
 {
-    Sighting *sighting = data;
-    sighting->count += name->binding == sighting->variable;
+    return monitor->kind == MONITOR_DATA_COLLECTOR || monitor->kind == MONITOR_MARKING_SIZE ||
+           monitor->kind == MONITOR_LIST_LENGTH || monitor->kind == MONITOR_OCCURRENCES;
 }
 
-static int uses_in(const Expr *expr, const Binding *variable)
+static bool always_observes(const Inscription *function)
 {
-    Sighting sighting = {variable, 0};
-    expr_visit_names(expr, sight, &sighting);
-    return sighting.count;
+    return strstr(function->text, "SOME") && !strstr(function->text, "NONE");
 }
 
-static bool is_by_model_time(const Term *term)
+/* Replications pass over a collector that another monitor has switched off. */
+static bool may_be_empty(Arena *arena, const Net *net, const Monitor *collector)
 {
-    return term->delay && !type_is(term->delay->type, FAMILY_INT);
+    if (collector->kind != MONITOR_DATA_COLLECTOR || always_observes(&collector->init) ||
+        always_observes(&collector->stop))
+        return false;
+    const char *flag = string_printf(arena, "%s.is_active", net_ml_name(arena, collector->name, ""));
+    vec_each (other, &net->monitors)
+        if (!(*other)->disabled && strstr((*other)->init.text, flag))
+            return false;
+    return true;
 }
 
-static bool is_bound_elsewhere(const CheckedTransition *transition, const Binding *variable)
+void check_portable_replications(Compiler *compiler, const Net *net)
 {
-    vec_each (arc, &transition->arcs)
-        for (size_t i = 0; i < arc->terms.count && arc->arc->kind != ARC_OUT; i++)
-            if (!is_by_model_time(&arc->terms.items[i]) &&
-                uses_in(arc->terms.items[i].expr, variable) > 0)
-                return true;
-    vec_each (condition, &transition->guard)
-        if (operands_of(*condition, "=") && uses_in(*condition, variable) > 0)
-            return true;
-    return false;
-}
-
-static void check_early_term(Compiler *compiler, const CheckedTransition *transition,
-                             const Term *term)
-{
-    vec_each (variable, &transition->variables) {
-        if (uses_in(term->expr, *variable) == 0 || is_bound_elsewhere(transition, *variable) ||
-            free_colour_count(*variable) >= 0)
+    Diagnostics *diagnostics = compiler->diagnostics;
+    const Monitor *collector = NULL;
+    bool writes_a_file = false;
+    vec_each (each, &net->monitors) {
+        const Monitor *monitor = *each;
+        if (monitor->disabled)
             continue;
-        report_error(compiler->diagnostics, term->delay->at,
-                     "in CPN Tools, an input arc with @++ does not bind '%s'", (*variable)->name);
-        report_hint(compiler->diagnostics, "use @+, which takes up to 1073741823");
-        return;
-    }
-}
-
-static void check_equation(Compiler *compiler, const CheckedTransition *transition,
-                           const Expr *condition)
-{
-    Expr *const *sides = operands_of(condition, "=");
-    for (int side = 0; sides && side < 2; side++) {
-        if (expr_bare(sides[side])->kind > EXPR_CHAR)
+        writes_a_file |= monitor->kind == MONITOR_WRITE_IN_FILE || (is_collector(monitor) && monitor->logging);
+        if (!collector && is_collector(monitor))
+            collector = monitor;
+        if (!may_be_empty(compiler->arena, net, monitor))
             continue;
-        vec_each (variable, &transition->variables) {
-            if (uses_in(sides[!side], *variable) < 2)
-                continue;
-            report_warning(compiler->diagnostics, condition->at,
-                           "CPN Tools may fail on an equation with '%s' twice against a constant",
-                           (*variable)->name);
-            report_hint(compiler->diagnostics, "write 'a = b' as 'not (a <> b)'");
-            return;
-        }
+        report_warning(diagnostics, monitor->at,
+                       "the replications of CPN Tools count a run in which '%s' observes nothing as 0", monitor->name);
+        report_hint(diagnostics, "there, trust its mean only if its count is never 0");
     }
-}
-
-static void check_inscriptions(Compiler *compiler, const CheckedTransition *transition)
-{
-    if (transition->priority < 0)
-        report_error(compiler->diagnostics, transition->at,
-                     "CPN Tools cannot load a net with a negative priority");
-    vec_each (arc, &transition->arcs)
-        for (size_t i = 0; i < arc->terms.count && arc->arc->kind != ARC_OUT; i++)
-            if (is_by_model_time(&arc->terms.items[i]))
-                check_early_term(compiler, transition, &arc->terms.items[i]);
-    vec_each (condition, &transition->guard)
-        check_equation(compiler, transition, *condition);
-}
-
-typedef struct Inspection {
-    Compiler *compiler;
-    const CheckedTransition *transition;
-} Inspection;
-
-static void inspect(void *data)
-{
-    const Inspection *inspection = data;
-    check_inscriptions(inspection->compiler, inspection->transition);
-}
-
-/* Counting a colour set runs ML, which may fail. */
-void check_portable_transition(Compiler *compiler, const CheckedTransition *transition)
-{
-    if (transition->source && !transition->faulty)
-        compiler_try(compiler, inspect, &(Inspection){compiler, transition});
+    if (collector && !writes_a_file) {
+        report_warning(diagnostics, collector->at,
+                       "no monitor writes a file, so each replication in CPN Tools will log an Io error");
+        report_hint(diagnostics, "turn on logging for '%s'", collector->name);
+    }
 }

@@ -7,6 +7,9 @@
 
 void check_portable_names(Compiler *compiler, const Net *net);
 void check_portable_place(Compiler *compiler, const CheckedPlace *place);
+void check_portable_replications(Compiler *compiler, const Net *net);
+
+/* portable_transition.c */
 void check_portable_transition(Compiler *compiler, const CheckedTransition *transition);
 
 #endif

@@ -20,6 +20,18 @@ bool is_net_variable(const Expr *expr)
     return expr->kind == EXPR_NAME && expr->binding->kind == BINDING_NET_VARIABLE;
 }
 
+bool is_steady(const Expr *expr)
+{
+    if (expr->kind == EXPR_APPLY)
+        return expr->parts.items[0]->kind == EXPR_NAME &&
+               expr->parts.items[0]->binding->kind == BINDING_CONSTRUCTOR &&
+               is_steady(expr->parts.items[1]);
+    vec_each (part, &expr->parts)
+        if (!is_steady(*part))
+            return false;
+    return expr->kind <= EXPR_TYPED;
+}
+
 static bool is_empty_multiset(const Expr *expr)
 {
     return expr->kind == EXPR_NAME && expr->binding->in_library &&
@@ -45,17 +57,17 @@ void split_terms(Arena *arena, Terms *terms, Term whole)
     if (whole.form != MULTISET && !timed) {
         vec_push(arena, terms, whole);
     } else if ((sides = operands_of(expr, "++")) || (timed && (sides = operands_of(expr, "+++")))) {
-        split_terms(arena, terms, (Term){sides[0], whole.form, NULL, whole.delay});
-        split_terms(arena, terms, (Term){sides[1], whole.form, NULL, whole.delay});
+        split_terms(arena, terms, (Term){sides[0], whole.form, .delay = whole.delay});
+        split_terms(arena, terms, (Term){sides[1], whole.form, .delay = whole.delay});
     } else if (timed && !whole.delay &&
                ((sides = operands_of(expr, "@+")) || (sides = operands_of(expr, "@++")))) {
-        split_terms(arena, terms, (Term){sides[0], MULTISET, NULL, sides[1]});
+        split_terms(arena, terms, (Term){sides[0], MULTISET, .delay = sides[1]});
     } else if ((sides = operands_of(expr, "`"))) {
         const Expr *count = literal_count(sides[0]) == 1 ? NULL : sides[0];
-        vec_push(arena, terms, {expr_bare(sides[1]), single, count, whole.delay});
+        vec_push(arena, terms, {expr_bare(sides[1]), single, count, .delay = whole.delay});
     } else if (expr->kind == EXPR_LIST) {
         vec_each (item, &expr->parts)
-            vec_push(arena, terms, {expr_bare(*item), single, NULL, whole.delay});
+            vec_push(arena, terms, {expr_bare(*item), single, NULL, whole.delay, true});
     } else if (!is_empty_multiset(expr)) {
         vec_push(arena, terms, whole);
     }
@@ -144,7 +156,7 @@ static void read_plain(Reading *reading, Expr *expr, const Expr *delay)
     TokenForm last = reading->colour->timed && !delay ? TIMED_MULTISET : MULTISET;
     for (TokenForm form = ONE_TOKEN; form <= last; form++) {
         if (unify(&inference->unifier, type, type_of_form(reading, form))) {
-            split_terms(inference->arena, &reading->terms, (Term){expr, form, NULL, delay});
+            split_terms(inference->arena, &reading->terms, (Term){expr, form, .delay = delay});
             return;
         }
     }

@@ -13,19 +13,6 @@ Bounds output_bounds(const TransitionInstance *instance, uint32_t place, const C
     return total;
 }
 
-/* Built of variables and constants, so that it means the same token each time it is evaluated. */
-static bool is_steady(const Expr *expr)
-{
-    if (expr->kind == EXPR_APPLY)
-        return expr->parts.items[0]->kind == EXPR_NAME &&
-               expr->parts.items[0]->binding->kind == BINDING_CONSTRUCTOR &&
-               is_steady(expr->parts.items[1]);
-    vec_each (part, &expr->parts)
-        if (!is_steady(*part))
-            return false;
-    return expr->kind <= EXPR_TYPED;
-}
-
 static bool is_put_back(const NetCompiler *net, const TransitionInstance *instance,
                         const Demand *demand)
 {

@@ -31,7 +31,7 @@ static const struct {
      " BinaryMapFn BinarySetFn RedBlackMapFn RedBlackSetFn SplayMapFn SplaySetFn ListMapFn "
      "ListSetFn HashTableFn IntBinaryMap IntBinarySet Word Word8 Word31 Word32 Word64 LargeWord "
      "Word8Vector Word8Array Int31 Int32 Int64 Byte "
-     "BinIO CharVector CharArray RealArray Array2 ArraySlice VectorSlice Timer Random Rand "
+     "BinIO CharVector CharArray RealArray Array2 ArraySlice VectorSlice Timer Rand "
      "HashTable HashString Format SMLofNJ Compiler Control CM Unsafe "},
     {"access to the simulator of CPN Tools",
      " CPN'Sim CPN'Env CPN'Settings CPN'Options CPN'debug inst "},

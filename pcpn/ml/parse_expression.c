@@ -386,6 +386,17 @@ Expr *parse_whole_expression(Parser *parser)
     return expr;
 }
 
+Expr *parse_guard(Parser *parser)
+{
+    Expr *guard = parse_expression(parser);
+    if (lexer_at(&parser->lexer, ","))
+        guard = add_part(parser, new_expr(parser, EXPR_LIST, guard->at), guard);
+    while (lexer_accept(&parser->lexer, ","))
+        add_part(parser, guard, parse_expression(parser));
+    expect_end(parser);
+    return guard;
+}
+
 static Expr *parse_code_variables(Parser *parser, const char *keyword)
 {
     if (!lexer_accept(&parser->lexer, keyword))

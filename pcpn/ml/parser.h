@@ -35,6 +35,7 @@ Parser parser_start(Attempts *attempts, Fixities *fixities, const Source *source
 
 /* These read all the rest of the source. */
 Expr *parse_whole_expression(Parser *parser);
+Expr *parse_guard(Parser *parser); /* conditions with commas between are a list of them */
 CodeSegment parse_code_segment(Parser *parser);
 
 /* The next top-level declaration, or NULL at the end. An expression e stands for `val it = e`. */

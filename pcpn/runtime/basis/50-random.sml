@@ -104,3 +104,18 @@ structure CPN'Random = struct
   fun real bound = uniform (0.0, bound)
 end
 
+(* SML/NJ's generators. Each draws from the run's own, whatever its seeds: a generator with a state
+   would start afresh in each replication, and so make them all alike. *)
+structure Random = struct
+  datatype rand = Generator
+  fun rand (_ : int, _ : int) = Generator
+  fun toString Generator = "rndd"
+  fun fromString (_ : string) = Generator
+  fun randInt Generator = discrete (~1073741824, 1073741823)
+  fun randNat Generator = discrete (0, 1073741823)
+  fun randReal Generator = Pcpn'Random.fraction ()
+  fun randRange (low, high) =
+    if low <= high then fn Generator => discrete (low, high)
+    else raise Fail "Random.randRange: hi < lo"
+end
+
