@@ -5,11 +5,13 @@
  * added later leaves the digests of models that do not use it as they were. */
 #include "models/meaning.h"
 
+#include "models/periods.h"
 #include "pcpn/base/bytes.h"
 #include "pcpn/base/hash.h"
 
 typedef struct Description {
     const Model *model;
+    const Watch *watch; /* while the filter of its `until` is described */
     Text facts;
     bool uses_calendar;
 } Description;
@@ -86,6 +88,7 @@ static void say_node(Description *out, const Expression *node)
     case EXPRESSION_FIELD:
         say_text(out, "field", node->name);
         say_number(out, "column", (int64_t)node->index);
+        say_number(out, "of the opening", out->watch && watch_reads_opening(out->watch, node));
         break;
     case EXPRESSION_OPERATION:
         say_text(out, "operator", operator_info(node->operation)->spelling);
@@ -109,6 +112,7 @@ static void say_node(Description *out, const Expression *node)
         break;
     case EXPRESSION_FUNCTION:
         say_text(out, "function", function_info((FunctionKind)node->index)->name);
+        out->uses_calendar |= node->index >= FUNCTION_MINUTE && node->index <= FUNCTION_YEAR;
         break;
     case EXPRESSION_IN:
     case EXPRESSION_BETWEEN:
@@ -130,6 +134,9 @@ static void say_expression(Description *out, const char *label, const Expression
         return;
     begin(out, label);
     say_node(out, expression);
+    say_number(out, "as Java",
+               expression->acts_as_java || (expression->is_java && expression->is_key &&
+                                            value_type_is_real(expression->type)));
     say_expressions(out, "operand", &expression->operands);
     end(out);
 }
@@ -208,8 +215,13 @@ static void say_window(Description *out, const Window *window)
     say_number(out, "aligned", window->has_phase);
     say_number(out, "phase", window->phase);
     say_number(out, "per group", window->is_per_group);
+    if (window->period != PERIOD_NONE)
+        say_text(out, "period", period_name(window->period));
+    if (window->ends != ENDS_ELAPSED)
+        say_kind(out, "ends", "elapsed days months steps ", window->ends);
+    say_number(out, "feeders", window->feeder_depth);
     end(out);
-    out->uses_calendar |= window_is_batch(window) && window->length.amount;
+    out->uses_calendar |= window->ends != ENDS_ELAPSED || window->period != PERIOD_NONE;
 }
 
 static void say_origin(Description *out, const Origin *origin)
@@ -348,6 +360,9 @@ static void say_scenario(Description *out, const Scenario *scenario)
 {
     say_text(out, "scenario", scenario->name);
     say_duration(out, "length", &scenario->length);
+    say_number(out, "start", scenario->start);
+    say_number(out, "end", scenario->end);
+    say_number(out, "in days", scenario_counts_days(scenario));
     say_kind(out, "history", "none replay resample ", scenario->history.kind);
     say_duration(out, "block", &scenario->history.block);
     vec_each (option, &scenario->history.options)
@@ -375,11 +390,14 @@ static void say_policy(Description *out, const Policy *policy)
 static void say_watch(Description *out, const Watch *watch, const Expression *condition)
 {
     say_text(out, "monitor", watch->name);
-    say_kind(out, "kind",
-             "stop first values last highest lowest count while between latency missed load ",
-             watch->kind);
+    say_kind(
+        out, "kind",
+        "stop first chance values last highest lowest count while between latency missed load ",
+        watch->kind);
     say_stream(out, "stream", &watch->stream);
+    out->watch = watch;
     say_stream(out, "until", &watch->until);
+    out->watch = NULL;
     say_number(out, "unit", watch->unit ? watch->unit->milliseconds : 0);
     say_expression(out, "value", watch->value);
     say_expression(out, "while", condition);
@@ -413,14 +431,6 @@ static void say_network(Description *out, const Network *network)
 
 /* Digests */
 
-static Description start_description(Arena *arena, const Model *model)
-{
-    Description out = {model, .facts = {.arena = arena_child(arena)}};
-    say_number(&out, "EPL", model->is_from_epl);
-    say_number(&out, "TESLA", model->is_from_tesla);
-    return out;
-}
-
 static uint64_t digest_of(Description *out)
 {
     if (out->uses_calendar && !zone_is_utc(out->model->zone))
@@ -432,7 +442,7 @@ static uint64_t digest_of(Description *out)
 
 uint64_t meaning_of_pattern(Arena *arena, const Model *model, const Pattern *pattern)
 {
-    Description out = start_description(arena, model);
+    Description out = {model, .facts = {.arena = arena_child(arena)}};
     say_pattern(&out, pattern);
     return digest_of(&out);
 }
@@ -440,7 +450,7 @@ uint64_t meaning_of_pattern(Arena *arena, const Model *model, const Pattern *pat
 uint64_t meaning_of_model(Arena *arena, const Model *model, const Scenario *scenario,
                           const Policy *policy)
 {
-    Description out = start_description(arena, model);
+    Description out = {model, .facts = {.arena = arena_child(arena)}};
     vec_each (pattern, &model->patterns)
         say_pattern(&out, pattern);
     if (!scenario)
