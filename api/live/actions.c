@@ -1,5 +1,6 @@
 #include "api/live/actions.h"
 
+#include "analysis/page/redaction.h"
 #include "streams/live/blanks.h"
 
 static const struct {
@@ -10,21 +11,16 @@ static const struct {
     [BY_MAIL] = {"email", " to cc from subject body description "},
 };
 
-/* A model should hold no secret, but one that does must not spread it. */
-static bool may_be_shown(const Assignment *setting)
-{
-    return span_is_among(span_of(setting->name), WORDS("to", "cc", "subject", "topic"));
-}
-
 static const char *action_text(Arena *arena, const Action *action, bool is_for_log)
 {
     Text text = {.arena = arena};
     text_printf(&text, "%s(", action->kind);
     vec_each (setting, &action->settings)
-        text_printf(
-            &text, "%s%s = %s", setting == action->settings.items ? "" : ", ", setting->name,
-            is_for_log && !may_be_shown(setting) ? "..."
-                                                 : value_text(arena, setting->value->value));
+        text_printf(&text, "%s%s = %s", setting == action->settings.items ? "" : ", ",
+                    setting->name,
+                    is_for_log && !setting_is_public(setting->name)
+                        ? "..."
+                        : value_text(arena, setting->value->value));
     text_append_char(&text, ')');
     return text.bytes;
 }

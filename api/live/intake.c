@@ -1,5 +1,7 @@
 #include "api/live/intake.h"
 
+#include "streams/time_text.h"
+
 #include <inttypes.h>
 
 enum {
@@ -28,8 +30,10 @@ Intake *intake_open(Session *session, const Request *request, LiveState *state)
     if (!intake->reader ||
         (request->tolerance && !event_duration_parse("--tolerance", request->tolerance,
                                                      &intake->tolerance, diagnostics)) ||
-        (request->start &&
-         !event_time_parse("--start", request->start, zone, &start, diagnostics)) ||
+        (request->start && !time_parse("--start", request->start,
+                                       zone ? zone_load(session->arena, zone, NOWHERE, diagnostics)
+                                            : state->codec.types->zone,
+                                       &start, diagnostics)) ||
         (!state->has_begun && (request->start || intake->is_by_wall_clock) &&
          !live_begin(state, start)))
         return NULL;
@@ -77,7 +81,8 @@ static Troubles *judge_time(Intake *intake, const Message *message, const Event 
     }
     if (event->time > intake->heard_time &&
         event->time - intake->tolerance > wall_clock() + MOST_AHEAD) {
-        report_error(&intake->faults, at, "this event is from the future");
+        report_error(&intake->faults, at, "this event is from the future, %s",
+                     time_text(intake->faults.arena, state->codec.types->zone, event->time));
         report_hint(&intake->faults, "set the sender's clock, or go by arrival with --clock wall");
         return &intake->refused;
     }
