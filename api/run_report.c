@@ -5,7 +5,7 @@
 #include "pcpn/base/calendar.h"
 #include "pcpn/base/file.h"
 
-static Incidents *read_incidents(Session *session, const Request *request)
+static Incidents *read_incidents(Session *session, const Request *request, const Zone *zone)
 {
     Incidents *incidents = NEW(session->arena, Incidents);
     incidents->lead = HOUR;
@@ -14,7 +14,7 @@ static Incidents *read_incidents(Session *session, const Request *request)
         session->is_misused = true;
         return NULL;
     }
-    return incidents_read(session->arena, request->incidents, &request->reading, incidents,
+    return incidents_read(session->arena, request->incidents, &request->reading, zone, incidents,
                           session->diagnostics)
                ? incidents
                : NULL;
@@ -30,6 +30,11 @@ static const bool *usual_alerts(Arena *arena, const Model *model, const EventTyp
     return is_output;
 }
 
+static bool wants_json(const Request *request)
+{
+    return strcasecmp(path_extension(request->report), ".json") == 0;
+}
+
 bool run_report_open(Session *session, const Request *request, const Document *document,
                      const EventTypes *types, const bool *chosen, Review **review)
 {
@@ -37,15 +42,31 @@ bool run_report_open(Session *session, const Request *request, const Document *d
     if (request->lead && !request->incidents)
         session_misuse(session, "--lead means nothing without --incidents");
     if (session->is_misused ||
-        (request->report && !session_may_replace(session, "--report", request->report, ".html")))
+        (request->report && !session_may_replace(session, "--report", request->report,
+                                                 wants_json(request) ? ".json" : ".html")))
         return false;
     if (!request->report && !request->incidents)
         return true;
     *review = NEW(session->arena, Review);
-    **review = (Review){session->arena, document->model, types,
-                        chosen ? chosen : usual_alerts(session->arena, document->model, types),
-                        .incidents = request->incidents ? read_incidents(session, request) : NULL};
+    **review = (Review){
+        session->arena, document->model, types,
+        chosen ? chosen : usual_alerts(session->arena, document->model, types),
+        .incidents = request->incidents ? read_incidents(session, request, types->zone) : NULL};
     return !request->incidents || (*review)->incidents;
+}
+
+static void write_page(Text *page, const Request *request, const Document *document, Review *review,
+                       const char *accounts)
+{
+    Arena *arena = page->arena;
+    const char *slash = strrchr(request->file, '/');
+    Redaction redaction =
+        redaction_of(arena, document->model, document->model ? document->source : NULL);
+    review_write_page(page, review,
+                      &(Provenance){slash && slash[1] ? slash + 1 : request->file,
+                                    request_as_command(arena, "run", request), accounts,
+                                    redaction.listing.text ? &redaction.listing : NULL});
+    redact_markup(&redaction, page);
 }
 
 void run_report_close(Session *session, const Request *request, const Document *document,
@@ -62,13 +83,9 @@ void run_report_close(Session *session, const Request *request, const Document *
                                           text_string(&score)));
     if (!review || !request->report)
         return;
-    const char *slash = strrchr(request->file, '/');
-    Redaction redaction =
-        redaction_of(arena, document->model, document->model ? document->source : NULL);
-    review_write_page(&page, review,
-                      &(Provenance){slash && slash[1] ? slash + 1 : request->file,
-                                    request_as_command(arena, "run", request), accounts.bytes,
-                                    redaction.listing.text ? &redaction.listing : NULL});
-    redact_markup(&redaction, &page);
+    if (wants_json(request))
+        review_write_json(&page, review);
+    else
+        write_page(&page, request, document, review, text_string(&accounts));
     file_write(request->report, page.bytes, page.length, session->diagnostics);
 }

@@ -1,6 +1,7 @@
 #include "analysis/review/incidents.h"
 
 #include "streams/cells.h"
+#include "streams/json_members.h"
 #include "streams/words.h"
 
 #include <stdlib.h>
@@ -33,6 +34,7 @@ typedef struct Listing {
     Arena *arena;
     const char *path;
     ReadOptions options;
+    const Zone *zone;
     Incidents *incidents;
     Diagnostics said;
     bool has_ends, has_rows;
@@ -60,6 +62,7 @@ static bool take_row(Listing *listing, const EventReader *reader, size_t number,
 static bool read_times(Listing *listing, const char *column)
 {
     EventTypes *types = NEW(listing->arena, EventTypes);
+    types->zone = listing->zone;
     vec_push(listing->arena, types, {.name = "", .is_input = true});
     listing->options.time = column;
     listing->said = (Diagnostics){.arena = listing->arena};
@@ -82,7 +85,7 @@ static int compare_starts(const void *a, const void *b)
                                 : (x->end > y->end) - (x->end < y->end);
 }
 
-bool incidents_read(Arena *arena, const char *path, const ReadOptions *options,
+bool incidents_read(Arena *arena, const char *path, const ReadOptions *options, const Zone *zone,
                     Incidents *incidents, Diagnostics *diagnostics)
 {
     Listing listing = {arena,
@@ -91,6 +94,7 @@ bool incidents_read(Arena *arena, const char *path, const ReadOptions *options,
                         .dates = options->dates,
                         .order = ORDER_ANY,
                         .interrupt = options->interrupt},
+                       zone,
                        .incidents = incidents};
     bool is_read =
         read_times(&listing, "start") || (!listing.has_rows && read_times(&listing, NULL));
@@ -109,8 +113,32 @@ bool incidents_read(Arena *arena, const char *path, const ReadOptions *options,
 
 /* Scoring */
 
+void incidents_note_reading(Incidents *incidents, int64_t time)
+{
+    if (time == incidents->reading)
+        return;
+    incidents->earlier_reading = incidents->reading;
+    incidents->reading = time;
+}
+
+static void extend_alarm(const Incidents *incidents, AlarmTime *alarm, int64_t time)
+{
+    int64_t gap = time - alarm->last;
+    bool is_unbroken = incidents->reading == time && incidents->earlier_reading <= alarm->last;
+    if (alarm->alerts++ > 0)
+        alarm->total += is_unbroken || gap < incidents->lead ? gap : incidents->lead;
+    alarm->last = time;
+}
+
+static int64_t time_in_alarm(const Incidents *incidents, const AlarmTime *alarm, int64_t end)
+{
+    int64_t rest = end - alarm->last < incidents->lead ? end - alarm->last : incidents->lead;
+    return alarm->alerts > 0 ? alarm->total + rest : 0;
+}
+
 void incidents_note_alert(Incidents *incidents, const Event *alert)
 {
+    extend_alarm(incidents, &incidents->all, alert->time);
     Incident *list = incidents->list.items;
     while (incidents->first_open < incidents->list.count &&
            list[incidents->first_open].end < alert->time)
@@ -127,8 +155,8 @@ void incidents_note_alert(Incidents *incidents, const Event *alert)
     if (belongs)
         return;
     incidents->false_alarms +=
-        incidents->false_alerts++ == 0 || alert->time - incidents->last_false > incidents->lead;
-    incidents->last_false = alert->time;
+        incidents->falsely.alerts == 0 || alert->time - incidents->falsely.last > incidents->lead;
+    extend_alarm(incidents, &incidents->falsely, alert->time);
 }
 
 static int compare_leads(const void *a, const void *b)
@@ -139,7 +167,9 @@ static int compare_leads(const void *a, const void *b)
 
 Score incidents_score(Arena *arena, const Incidents *incidents, int64_t start, int64_t end)
 {
-    Score score = {0};
+    Score score = {.time = end - start,
+                   .time_in_alarm = time_in_alarm(incidents, &incidents->all, end),
+                   .time_in_false_alarm = time_in_alarm(incidents, &incidents->falsely, end)};
     int64_t *leads = NEW_ARRAY(arena, int64_t, incidents->list.count);
     vec_each (incident, &incidents->list) {
         if (incident->first_alert != NO_ALERT)
@@ -163,6 +193,19 @@ const char *word_lead(Arena *arena, int64_t lead)
                                      lead > 0 ? "before" : "after");
 }
 
+static double share_of(int64_t time, const Score *score)
+{
+    return score->time > 0 ? (double)time / (double)score->time : 0;
+}
+
+const char *word_alarm_time(Arena *arena, int64_t time, const Score *score)
+{
+    double percent = 100 * share_of(time, score);
+    int64_t shown = time < HOUR ? time : (time + MINUTE / 2) / MINUTE * MINUTE;
+    return string_printf(arena, "%s (%.*g %% of the time)", word_duration(arena, shown),
+                         percent < 10 ? 2 : 3, percent);
+}
+
 void incidents_write(Text *out, const Incidents *incidents, const Score *score)
 {
     Arena *arena = out->arena;
@@ -171,10 +214,31 @@ void incidents_write(Text *out, const Incidents *incidents, const Score *score)
     if (score->outside > 0)
         text_printf(out, ", %zu outside the data", score->outside);
     text_printf(out, "; %s", word_counted(arena, incidents->false_alarms, "false alarm"));
-    if (incidents->false_alerts > incidents->false_alarms)
-        text_printf(out, ", made of %s", word_counted(arena, incidents->false_alerts, "alert"));
+    if (incidents->falsely.alerts > incidents->false_alarms)
+        text_printf(out, ", made of %s", word_counted(arena, incidents->falsely.alerts, "alert"));
+    text_printf(out, "\n  in alarm for %s", word_alarm_time(arena, score->time_in_alarm, score));
+    if (score->time_in_false_alarm > 0)
+        text_printf(out, ", falsely for %s",
+                    word_alarm_time(arena, score->time_in_false_alarm, score));
     if (score->hits > 0)
         text_printf(out, "\n  the median first alert came %s",
                     word_lead(arena, score->median_lead));
     text_append_char(out, '\n');
+}
+
+void incidents_write_json(Text *out, const Incidents *incidents, const Score *score)
+{
+    json_count(out, "hits", score->hits);
+    json_count(out, "misses", score->misses);
+    json_count(out, "outside", score->outside);
+    json_count(out, "false_alarms", incidents->false_alarms);
+    json_count(out, "false_alerts", incidents->falsely.alerts);
+    json_count(out, "time_in_alarm", (uint64_t)score->time_in_alarm);
+    json_number(out, "share_in_alarm", share_of(score->time_in_alarm, score));
+    json_count(out, "time_in_false_alarm", (uint64_t)score->time_in_false_alarm);
+    json_number(out, "share_in_false_alarm", share_of(score->time_in_false_alarm, score));
+    if (score->hits == 0)
+        return;
+    json_key(out, "median_lead", "");
+    json_write_integer(out, score->median_lead);
 }

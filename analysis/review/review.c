@@ -1,6 +1,7 @@
 #include "analysis/review/review.h"
 
 #include "models/landmarks.h"
+#include "streams/json_members.h"
 #include "streams/words.h"
 
 enum { ALERTS_LISTED = 40, MOST_PLOTS = 16, MOST_LANES = 4, MOST_LIMITS = 4 };
@@ -8,6 +9,8 @@ enum { ALERTS_LISTED = 40, MOST_PLOTS = 16, MOST_LANES = 4, MOST_LIMITS = 4 };
 void review_start(Review *review, int64_t time)
 {
     review->start = review->end = time;
+    if (review->incidents)
+        review->incidents->reading = review->incidents->earlier_reading = time;
     review->lanes = NEW_ARRAY(review->arena, Lane, review->types->count);
     review->counts = NEW_ARRAY(review->arena, uint64_t, review->types->count);
     vec_each (type, review->types)
@@ -23,6 +26,8 @@ void review_note(Review *review, const Event *event)
         return;
     size_t type = (size_t)(event->type - review->types->items);
     review->counts[type]++;
+    if (review->incidents && !event->type->is_output)
+        incidents_note_reading(review->incidents, event->time);
     if (!review->is_alert[type]) {
         signals_note(review->arena, &review->signals, event);
         return;
@@ -45,6 +50,11 @@ static void add_strings(Arena *arena, Strings *strings, const char *const *more)
 #define ADD(review, strings, ...) \
     add_strings((review)->arena, strings, (const char *const[]){__VA_ARGS__, NULL})
 
+static const char *local_time(const Review *review, int64_t time)
+{
+    return time_text(review->arena, review->types->zone, time);
+}
+
 static uint64_t count_alerts(const Review *review)
 {
     uint64_t count = 0;
@@ -58,9 +68,8 @@ static void write_summary(HtmlPage *page, const Review *review, const Provenance
     Arena *arena = review->arena;
     page_section(page, "Summary");
     page_paragraph(page,
-                   string_printf(arena, "From %s to %s%s, the patterns gave %s.",
-                                 word_time(arena, review->start), word_time(arena, review->end),
-                                 review->start >= FIRST_DATED_TIME ? " (UTC)" : "",
+                   string_printf(arena, "From %s to %s, the patterns gave %s.",
+                                 local_time(review, review->start), local_time(review, review->end),
                                  word_counted(arena, count_alerts(review), "alert")));
     HtmlTable table = {.name_columns = 2};
     ADD(review, &table.headings, "Event", "Is", "Count");
@@ -94,13 +103,17 @@ static void write_incidents(HtmlPage *page, const Review *review)
         string_printf(
             arena,
             "An alert counts for an incident from %s before its start until its end. False alerts "
-            "that are no further apart than that count as one alarm.",
+            "that are no further apart than that count as one alarm. The patterns are in alarm for "
+            "that long after each alert, and for as long as every reading gives one. The more time "
+            "they spend so, the more hits are luck.",
             word_duration(arena, incidents->lead)));
     Strings facts = {0};
     ADD(review, &facts, "Hits", word_count(arena, score.hits), "Misses",
         word_count(arena, score.misses), "False alarms",
         string_printf(arena, "%s, made of %s", word_count(arena, incidents->false_alarms),
-                      word_counted(arena, incidents->false_alerts, "alert")));
+                      word_counted(arena, incidents->falsely.alerts, "alert")));
+    ADD(review, &facts, "In alarm", word_alarm_time(arena, score.time_in_alarm, &score),
+        "In false alarm", word_alarm_time(arena, score.time_in_false_alarm, &score));
     if (score.hits > 0)
         ADD(review, &facts, "Lead time",
             string_printf(arena, "median %s; best %s, worst %s",
@@ -112,8 +125,8 @@ static void write_incidents(HtmlPage *page, const Review *review)
     vec_each (incident, &incidents->list) {
         bool is_hit = incident->first_alert != NO_ALERT;
         const char *traits = word_traits(arena, &incident->traits);
-        ADD(review, &table.cells, word_time(arena, incident->start),
-            word_time(arena, incident->end), *traits ? traits + strlen(" with ") : "",
+        ADD(review, &table.cells, local_time(review, incident->start),
+            local_time(review, incident->end), *traits ? traits + strlen(" with ") : "",
             is_hit                                                      ? "hit"
             : incident_is_outside(incident, review->start, review->end) ? "outside the data"
                                                                         : "MISSED",
@@ -161,7 +174,7 @@ static void write_signal(HtmlPage *page, const Review *review, Signal *signal,
     bool is_bool = fields[signal->field].type == FIELD_BOOL;
     Plot plot = {string_printf(arena, "%s.%s", signal->type->name, fields[signal->field].name),
                  {NULL, review->start >= FIRST_DATED_TIME ? SCALE_DATE : SCALE_DURATION, true,
-                  (double)review->start, (double)review->end},
+                  (double)review->start, (double)review->end, review->types->zone},
                  {fields[signal->field].name,
                   .scale = field_is_real(fields[signal->field].type) ? SCALE_NUMBER : SCALE_WHOLE},
                  .is_low = true};
@@ -219,7 +232,7 @@ static void write_alerts(HtmlPage *page, const Review *review)
         table.caption = string_printf(arena, "The first %d", ALERTS_LISTED);
     ADD(review, &table.headings, "Time", "Alert");
     vec_each (alert, &review->first_alerts)
-        ADD(review, &table.cells, word_time(arena, alert->time), word_event(arena, alert));
+        ADD(review, &table.cells, local_time(review, alert->time), word_event(arena, alert));
     if (table.cells.count > 0)
         page_table(page, &table);
     page_paragraph(page,
@@ -241,4 +254,25 @@ void review_write_page(Text *out, Review *review, const Provenance *provenance)
     if (provenance->source)
         page_listing(&page, provenance->source->text);
     page_write(out, &page, provenance->title, "A run over recorded events");
+}
+
+void review_write_json(Text *out, const Review *review)
+{
+    text_append_char(out, '{');
+    json_key(out, "start", "");
+    json_write_integer(out, review->start);
+    json_key(out, "end", "");
+    json_write_integer(out, review->end);
+    json_count(out, "alerts", count_alerts(review));
+    json_key(out, "events", "{");
+    for (size_t i = 0; i < review->types->count; i++)
+        json_count(out, review->types->items[i].name, review->counts[i]);
+    text_append_char(out, '}');
+    if (review->incidents) {
+        Score score = incidents_score(review->arena, review->incidents, review->start, review->end);
+        json_key(out, "incidents", "{");
+        incidents_write_json(out, review->incidents, &score);
+        text_append_char(out, '}');
+    }
+    text_append(out, "}\n");
 }

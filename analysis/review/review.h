@@ -34,4 +34,7 @@ typedef struct Provenance {
 
 void review_write_page(Text *out, Review *review, const Provenance *provenance);
 
+/* The counts and the score, with times in milliseconds. */
+void review_write_json(Text *out, const Review *review);
+
 #endif
