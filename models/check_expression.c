@@ -273,7 +273,7 @@ static void check_text_match(const CheckScope *scope, const Expression *match)
                             ? regexp_fault(scope->model->arena, form, strlen(form))
                             : NULL;
     if (fault)
-        report_error(scope->diagnostics, operands[1]->at, "this is not a regular expression: %s",
+        report_error(scope->diagnostics, operands[1]->at, "cannot use this regular expression: %s",
                      fault);
 }
 

@@ -1,6 +1,6 @@
 #include "pcpn/base/regexp.h"
 
-#include "pcpn/base/text.h"
+#include "pcpn/base/regexp_syntax.h"
 
 #define PCRE2_CODE_UNIT_WIDTH 8
 #include <pcre2.h>
@@ -31,21 +31,26 @@ static const char *describe(Arena *arena, int error)
     return string_printf(arena, "%s", (const char *)message);
 }
 
+/* A rewritten expression calls out where it cannot tell what Java would say. */
+static int give_up(pcre2_callout_block *place, void *data)
+{
+    (void)place, (void)data;
+    return PCRE2_ERROR_CALLOUT;
+}
+
 Regexp *regexp_compile(Arena *arena, const char *source, size_t length, const char **fault)
 {
+    const char *rewritten = regexp_from_java(arena, source, length, fault);
+    if (!rewritten)
+        return NULL;
     Regexp *regexp = NEW(arena, Regexp);
     arena_defer(arena, release, regexp);
-    pcre2_compile_context *context = pcre2_compile_context_create(NULL);
-    if (!context)
-        arena_exhausted(arena);
-    pcre2_set_newline(context, PCRE2_NEWLINE_ANY); /* which `.` does not match in Java */
     int error;
     PCRE2_SIZE offset;
-    regexp->code = pcre2_compile((PCRE2_SPTR)source, length,
+    regexp->code = pcre2_compile((PCRE2_SPTR)rewritten, PCRE2_ZERO_TERMINATED,
                                  PCRE2_ANCHORED | PCRE2_ENDANCHORED | PCRE2_UTF |
-                                     PCRE2_MATCH_INVALID_UTF | PCRE2_NEVER_BACKSLASH_C,
-                                 &error, &offset, context);
-    pcre2_compile_context_free(context);
+                                     PCRE2_MATCH_INVALID_UTF,
+                                 &error, &offset, NULL);
     if (!regexp->code) {
         *fault = describe(arena, error);
         return NULL;
@@ -55,6 +60,7 @@ Regexp *regexp_compile(Arena *arena, const char *source, size_t length, const ch
     if (!regexp->data || !regexp->limits)
         arena_exhausted(arena);
     pcre2_set_match_limit(regexp->limits, REGEXP_MATCH_LIMIT);
+    pcre2_set_callout(regexp->limits, give_up, NULL);
     pcre2_set_heap_limit(regexp->limits, HEAP_LIMIT_IN_KIB);
     pcre2_jit_compile(regexp->code, PCRE2_JIT_COMPLETE); /* without it, PCRE2 interprets */
     return regexp;

@@ -12,10 +12,11 @@ typedef enum RegexpResult { REGEXP_DIFFERS, REGEXP_MATCHES, REGEXP_GAVE_UP } Reg
 /* It has room for one match at a time, so it belongs to one thread. */
 typedef struct Regexp Regexp;
 
-/* Lasts as long as the arena. Returns NULL, and sets `fault` to the reason, if it is malformed. */
+/* Lasts as long as the arena. Returns NULL, and sets `fault` to the reason, if it is malformed,
+ * or has something that could match otherwise than in Java. */
 Regexp *regexp_compile(Arena *arena, const char *source, size_t length, const char **fault);
 
-/* NULL if it is well formed. */
+/* NULL if it compiles. */
 const char *regexp_fault(Arena *arena, const char *source, size_t length);
 
 RegexpResult regexp_match(Regexp *regexp, const char *text, size_t length);

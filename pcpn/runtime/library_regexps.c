@@ -39,7 +39,7 @@ static Regexp *compiled(Machine *machine, Bytes source)
                         string_copy(kept->arena, source.start, source.length), source.length,
                         regexp);
     else
-        machine_fail(machine, "\"%.*s\" is not a regular expression: %s", LONGEST_QUOTED,
+        machine_fail(machine, "cannot use the regular expression \"%.*s\": %s", LONGEST_QUOTED,
                      source.start, fault);
     return regexp;
 }
