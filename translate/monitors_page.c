@@ -29,9 +29,14 @@ static Place *add_place(const Watching *on, const char *suffix, const char *colo
     return place;
 }
 
+/* No time that a monitor measures is longer than the scenario. */
 static const char *in_units(const Watching *on, const char *time)
 {
+    const Translator *translator = on->stage->translator;
     on->monitor->unit = on->watch->unit->plural;
+    if (translator->world)
+        on->monitor->most = (double)(run_end(translator) - translator->zero) /
+                            (double)on->watch->unit->milliseconds;
     return FORMAT(on->stage->translator, "Real.fromLargeInt (%s) / %" PRId64 ".0", time,
                   on->watch->unit->milliseconds);
 }
@@ -178,6 +183,7 @@ static void add_count(const Watching *on)
     Place *count = add_place(on, "so far", "INT", "1`0");
     add_swap(on->stage->translator, listener, count, "i", "i + 1");
     observe_at_end(on, listener, count, always(on, "real token'"));
+    on->monitor->is_count = true;
 }
 
 /* `change` is an ML function, from how many held to how many hold. */
@@ -366,6 +372,7 @@ static void add_missed(const Watching *on)
     add_swap(translator, add_listener(on, &on->watch->stream, "P_MATCH"), lacking, "i", "i + 1");
     translator->reading = NULL;
     observe_at_end(on, listener, lacking, always(on, "real (Int.max (token', 0))"));
+    on->monitor->is_count = true;
 }
 
 /* Work counts from when it begins, so a part of it may lie beyond the end. */
@@ -373,6 +380,7 @@ static void add_load(const Watching *on)
 {
     Translator *translator = on->stage->translator;
     const NodeName *ends = on->watch->ends;
+    on->monitor->most = 1;
     const Station *station =
         traffic_station(translator, ends[0].node, ends[ends[1].name != NULL].node);
     observe_at_end(

@@ -49,29 +49,42 @@ static int64_t first_midnight(int64_t local, int64_t cycle)
     return round_down(local, FIRST_MONDAY, cycle % WEEK == 0 ? WEEK : DAY);
 }
 
-/* The last row is taken to last as long as this, so 48 hourly rows make two whole days. */
-static int64_t mean_gap(const TranslateOptions *options)
+/* The gaps between the times of the file; 0 if it has only one. */
+typedef struct Gaps {
+    int64_t mean, last;
+} Gaps;
+
+static Gaps measure_gaps(const TranslateOptions *options)
 {
-    int64_t gaps = 0;
-    for (size_t i = 1; i < options->event_count; i++)
-        gaps += options->events[i].time != options->events[i - 1].time;
-    int64_t span = options->events[options->event_count - 1].time - options->events[0].time;
-    return gaps > 0 ? span / gaps : 0;
+    const Event *events = options->events;
+    int64_t count = 0, last = 0;
+    for (size_t i = 1; i < options->event_count; i++) {
+        if (events[i].time > events[i - 1].time) {
+            last = events[i].time - events[i - 1].time;
+            count++;
+        }
+    }
+    return (Gaps){(events[options->event_count - 1].time - events[0].time) / greater(count, 1),
+                  last};
 }
 
-/* A cycle is the fewest whole days that hold a block. In a file that is shorter, it is a block. */
+/* A cycle is the fewest whole days that hold a block. In a file that is shorter, it is a block.
+ *
+ * The last row lasts for one gap, so 48 hourly rows make two whole days. Outages lengthen the mean
+ * gap, so what is played ends by the last gap if that is shorter, or it would lack a row. */
 static Cycles find_cycles(const TranslateOptions *options, const Zone *zone, int64_t block)
 {
-    int64_t last_row = options->events[options->event_count - 1].time, gap = mean_gap(options);
+    int64_t last_row = options->events[options->event_count - 1].time;
+    Gaps gaps = measure_gaps(options);
     int64_t from = local_time(zone, options->events[0].time), to = local_time(zone, last_row);
     Cycles cycles = {.length = (block + DAY - 1) / DAY * DAY,
-                     .span = greater(to - from, last_row - options->events[0].time) + gap};
+                     .span = greater(to - from, last_row - options->events[0].time) + gaps.mean};
     if (cycles.span < cycles.length)
         cycles.length = block;
     cycles.first = round_down(from, first_midnight(from, cycles.length), cycles.length);
     cycles.count = (greater(from, to) - cycles.first) / cycles.length + 1;
     int64_t left_of_cycle = cycles.first + cycles.count * cycles.length - to;
-    cycles.end = last_row + greater(1, lesser(gap, left_of_cycle));
+    cycles.end = last_row + greater(1, lesser(lesser(gaps.mean, gaps.last), left_of_cycle));
     return cycles;
 }
 
@@ -87,6 +100,30 @@ static bool check_cycles(Translator *translator, const History *history, const C
         return false;
     }
     return true;
+}
+
+/* A file that has so many rows in a cycle does not have an empty one by chance. */
+static void warn_of_outages(Translator *translator, const History *history, const Cycles *cycles)
+{
+    enum { MANY_ROWS = 10 };
+    const TranslateOptions *options = translator->options;
+    int64_t filled = 0, latest = -1;
+    for (size_t i = 0; i < options->event_count; i++) {
+        int64_t local = local_time(translator->model->zone, options->events[i].time);
+        int64_t cycle = (local - cycles->first) / cycles->length;
+        filled += cycle > latest;
+        latest = greater(latest, cycle);
+    }
+    if (filled >= cycles->count || (int64_t)options->event_count < MANY_ROWS * filled)
+        return;
+    report_warning(translator->diagnostics, history->at,
+                   "%" PRId64 " of the file's %" PRId64
+                   " %s no rows, and runs will draw that silence too",
+                   cycles->count - filled, cycles->count,
+                   FORMAT(translator, "%s %s", cycles->length == DAY ? "days" : "blocks",
+                          cycles->count - filled == 1 ? "has" : "have"));
+    report_hint(translator->diagnostics, "if the sensors were down, the risk will come out too "
+                                         "low: use a part of the file without gaps");
 }
 
 static Blocks count_blocks(const Scenario *scenario, const Cycles *cycles)
@@ -144,6 +181,7 @@ void add_resampling(Stage *stage, const char *rows, Place *left)
     Cycles cycles = find_cycles(translator->options, zone, history->block.milliseconds);
     if (!check_cycles(translator, history, &cycles))
         return;
+    warn_of_outages(translator, history, &cycles);
     translator->interface.blocks = count_blocks(scenario, &cycles);
 
     const char *parts = ml_variable(translator, "world", "parts", "BLOCK_PARTS");

@@ -113,14 +113,20 @@ static void add_poisson(Stage *stage, const Routine *routine, Transition *tick)
     add_arc(translator, tick, ARC_OUT, idle, rest);
 }
 
+int64_t run_end(const Translator *translator)
+{
+    const Scenario *scenario = translator->options->scenario;
+    return scenario_end(scenario, translator->model->zone, translator->zero,
+                        scenario->length.milliseconds);
+}
+
 const char *ml_scenario_end(Translator *translator)
 {
     const Scenario *scenario = translator->options->scenario;
     const Duration *length = &scenario->length;
     const Zone *zone = translator->model->zone;
     if (!expression_contains(length->amount, EXPRESSION_PARAMETER))
-        return FORMAT(translator, "%" PRId64,
-                      scenario_end(scenario, zone, translator->zero, length->milliseconds));
+        return FORMAT(translator, "%" PRId64, run_end(translator));
     int64_t from = scenario_end(scenario, zone, translator->zero, 0);
     const char *amount =
         ml_duration(translator, length, FORMAT(translator, "%s_length", scenario->name));

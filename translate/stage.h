@@ -76,7 +76,8 @@ bool reads_members(const Translator *translator, const Expression *expression);
 /* Makes the transition fire at the routine's times; if it is a member's, with `i` as its number. */
 void add_clock(Stage *stage, const Routine *routine, Transition *tick, Strings *guard);
 
-/* The time at which the scenario ends. */
+/* The time at which the scenario ends, and the same in ML, where it follows the parameters. */
+int64_t run_end(const Translator *translator);
 const char *ml_scenario_end(Translator *translator);
 
 /* scenario_blocks.c */

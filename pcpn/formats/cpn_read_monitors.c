@@ -136,6 +136,24 @@ static Stopwatch read_stopwatch(CpnInput *file, const XmlElement *element)
     return stopwatch;
 }
 
+/* These are pcpn's own, and mean nothing to CPN Tools. */
+static void read_own_attributes(CpnInput *file, Monitor *monitor, const XmlElement *element)
+{
+    monitor->label = *xml_get(element, "label") ? xml_get(element, "label") : NULL;
+    monitor->unit = *xml_get(element, "unit") ? xml_get(element, "unit") : NULL;
+    monitor->stopwatch = read_stopwatch(file, element);
+    if (monitor->kind != MONITOR_DATA_COLLECTOR)
+        return;
+    monitor->is_chance = cpn_is_true(xml_get(element, "chance"));
+    monitor->is_count = cpn_is_true(xml_get(element, "count"));
+    const char *most = xml_get(element, "most");
+    char *rest;
+    monitor->most = strtod(most, &rest);
+    if (*most && (*rest || !(monitor->most > 0) || !isfinite(monitor->most)))
+        report_error(file->diagnostics, element->at,
+                     "the most that a monitor observes is a number above 0, not '%s'", most);
+}
+
 static void read_monitor(MonitorInput *input, const XmlElement *element, const Heading *block)
 {
     CpnInput *file = input->file;
@@ -149,11 +167,7 @@ static void read_monitor(MonitorInput *input, const XmlElement *element, const H
     Monitor *monitor = net_add_monitor(file->net, name, (MonitorKind)(type[0] - '0'), element->at);
     monitor->id = cpn_claim_id(file, element, monitor->id);
     monitor->disabled = cpn_is_true(xml_get(element, "disabled"));
-    monitor->unit = *xml_get(element, "unit") ? xml_get(element, "unit") : NULL;
-    monitor->label = *xml_get(element, "label") ? xml_get(element, "label") : NULL;
-    monitor->is_chance =
-        monitor->kind == MONITOR_DATA_COLLECTOR && cpn_is_true(xml_get(element, "chance"));
-    monitor->stopwatch = read_stopwatch(file, element);
+    read_own_attributes(file, monitor, element);
     monitor->block = block;
     monitor->origin = element;
     xml_each (node, element, "node")

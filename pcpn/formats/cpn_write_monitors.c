@@ -130,6 +130,8 @@ static void write_own_attributes(CpnOutput *file, XmlElement *element, const Mon
     } attributes[] = {
         {"label", monitor->label},
         {"chance", monitor->is_chance ? "true" : NULL},
+        {"count", monitor->is_count ? "true" : NULL},
+        {"most", monitor->most > 0 ? string_printf(file->arena, "%.17g", monitor->most) : NULL},
         {"unit", monitor->unit},
         {"stopwatch", stopwatch.unit > 0 ? string_printf(file->arena, "%.17g %.17g", stopwatch.unit,
                                                          stopwatch.zero)

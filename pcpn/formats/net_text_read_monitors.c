@@ -41,13 +41,19 @@ static void read_watched(Reading *reading, Monitor *monitor, MonitorPart part)
     vec_push(reading->arena, &monitor->nodes, node);
 }
 
-static Stopwatch read_stopwatch(Scanner *scanner)
+static double read_positive(Scanner *scanner, const char *what)
 {
     scan_gap(scanner);
     Location at = scanner->at;
-    Stopwatch stopwatch = {.unit = scan_number(scanner)};
-    if (stopwatch.unit <= 0)
-        fail_at(scanner->attempts, at, "a stopwatch's unit of model time must be above 0");
+    double number = scan_number(scanner);
+    if (number <= 0)
+        fail_at(scanner->attempts, at, "%s must be above 0", what);
+    return number;
+}
+
+static Stopwatch read_stopwatch(Scanner *scanner)
+{
+    Stopwatch stopwatch = {.unit = read_positive(scanner, "a stopwatch's unit of model time")};
     if (scan_accept(scanner, "from"))
         stopwatch.zero = scan_number(scanner);
     return stopwatch;
@@ -61,6 +67,8 @@ static void read_setting(Reading *reading, Monitor *monitor, MonitorPart part)
         monitor->label = scan_name(&reading->scanner, "a name for the results");
     else if (part == PART_UNIT)
         monitor->unit = scan_name(&reading->scanner, "a unit");
+    else if (part == PART_AT_MOST)
+        monitor->most = read_positive(&reading->scanner, "the most that a monitor observes");
     else if (part == PART_STOPWATCH)
         monitor->stopwatch = read_stopwatch(&reading->scanner);
     else if (part == PART_EXTENSION)
@@ -69,6 +77,7 @@ static void read_setting(Reading *reading, Monitor *monitor, MonitorPart part)
     monitor->timed |= part == PART_TIMED;
     monitor->logging |= part == PART_LOGGING;
     monitor->is_chance |= part == PART_CHANCE;
+    monitor->is_count |= part == PART_COUNT;
     monitor->inverted |= part == PART_WHEN_EMPTY || part == PART_WHEN_NOT_ENABLED;
     scan_line_end(&reading->scanner);
 }

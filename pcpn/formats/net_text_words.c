@@ -50,6 +50,8 @@ const char *const MONITOR_WORDS[] = {
     [PART_TIMED] = "timed",
     [PART_LOGGING] = "logging",
     [PART_CHANCE] = "chance",
+    [PART_COUNT] = "count",
+    [PART_AT_MOST] = "at most",
     [PART_LABEL] = "label",
     [PART_UNIT] = "unit",
     [PART_STOPWATCH] = "stopwatch",
@@ -85,8 +87,9 @@ bool monitor_kind_takes(MonitorKind kind, MonitorPart part)
         [MONITOR_MARKING_SIZE] = COLLECTING,
         [MONITOR_BREAKPOINT] = 1U << PART_PRED,
         [MONITOR_USER_DEFINED] = FUNCTIONS | 1U << PART_ACTION,
-        [MONITOR_DATA_COLLECTOR] =
-            FUNCTIONS | COLLECTING | 1U << PART_TIMED | 1U << PART_STOPWATCH | 1U << PART_CHANCE,
+        [MONITOR_DATA_COLLECTOR] = FUNCTIONS | COLLECTING | 1U << PART_TIMED |
+                                   1U << PART_STOPWATCH | 1U << PART_CHANCE | 1U << PART_COUNT |
+                                   1U << PART_AT_MOST,
         [MONITOR_WRITE_IN_FILE] = FUNCTIONS | 1U << PART_EXTENSION,
         [MONITOR_LIST_LENGTH] = COLLECTING,
         [MONITOR_OCCURRENCES] = COLLECTING,

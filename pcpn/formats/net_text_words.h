@@ -52,6 +52,8 @@ typedef enum MonitorPart {
     PART_TIMED,
     PART_LOGGING,
     PART_CHANCE,
+    PART_COUNT,
+    PART_AT_MOST,
     PART_LABEL,
     PART_UNIT,
     PART_STOPWATCH,

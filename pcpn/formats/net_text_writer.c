@@ -199,9 +199,10 @@ static void write_settings(TextOutput *output, const Monitor *monitor)
                                               [PART_UNIT] = monitor->unit,
                                               [PART_EXTENSION] = monitor->file_extension};
     bool flags[MONITOR_PART_COUNT] = {
-        [PART_DISABLED] = monitor->disabled,   [PART_TIMED] = monitor->timed,
-        [PART_LOGGING] = monitor->logging,     [PART_CHANCE] = monitor->is_chance,
-        [PART_WHEN_EMPTY] = monitor->inverted, [PART_WHEN_NOT_ENABLED] = monitor->inverted};
+        [PART_DISABLED] = monitor->disabled,        [PART_TIMED] = monitor->timed,
+        [PART_LOGGING] = monitor->logging,          [PART_CHANCE] = monitor->is_chance,
+        [PART_COUNT] = monitor->is_count,           [PART_WHEN_EMPTY] = monitor->inverted,
+        [PART_WHEN_NOT_ENABLED] = monitor->inverted};
     for (MonitorPart part = 0; part < MONITOR_PART_COUNT; part++) {
         if (!monitor_kind_takes(monitor->kind, part) || !(flags[part] || values[part]))
             continue;
@@ -209,6 +210,10 @@ static void write_settings(TextOutput *output, const Monitor *monitor)
         if (values[part])
             output_name(output, " ", values[part]);
     }
+    if (monitor->most > 0)
+        output_line(
+            output, INDENT_STEP,
+            string_printf(output->arena, "%s %.17g", MONITOR_WORDS[PART_AT_MOST], monitor->most));
     Stopwatch stopwatch = monitor->stopwatch;
     if (stopwatch.unit > 0)
         output_line(output, INDENT_STEP,

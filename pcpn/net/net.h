@@ -137,6 +137,8 @@ typedef struct Monitor {
     Inscription init, pred, obs, action, stop; /* each declares the function of that name */
     bool disabled, timed, logging;
     bool is_chance;             /* a collector that observes 1 or 0, once, when the run ends */
+    bool is_count;              /* one that observes a count likewise */
+    double most;                /* its values lie from 0 to this; 0 if that is not known */
     bool inverted;              /* stop when the place is empty, or the transition not enabled */
     const char *file_extension; /* of a write-in-file monitor */
     const char *unit;           /* what a collector's values measure, for people; or NULL */

@@ -189,6 +189,19 @@ static void blocks_follow_daylight_saving(void)
     }
 }
 
+static void an_outage_costs_only_its_own_rows(void)
+{
+    File file = {0};
+    for (int hour = 0; hour < 58; hour++)
+        if (hour != 3)
+            add_row(arena, &file, utc(2024, 3, 1, hour), 0);
+    Rows rows = play("scenario s for 100 days resample \"f\" in blocks of 1 day", &file, 1);
+    int others = 0;
+    vec_each (played, &rows)
+        others += played->time % DAY != 3 * (int64_t)HOUR;
+    CU_ASSERT_EQUAL(others, 100 * 23);
+}
+
 static void a_file_shorter_than_a_day_is_drawn_whole(void)
 {
     File file = regular_file(5000, SECOND, 14);
@@ -256,6 +269,7 @@ int main(void)
         TEST(every_row_keeps_its_hour_and_has_an_even_chance),
         TEST(weeks_keep_the_weekday),
         TEST(blocks_follow_daylight_saving),
+        TEST(an_outage_costs_only_its_own_rows),
         TEST(a_file_shorter_than_a_day_is_drawn_whole),
         TEST(intervals_cover_the_source),
     };
