@@ -69,7 +69,8 @@ void api_check(Session *session, const Request *request)
     if (model)
         model_advise(model, session->diagnostics);
     for (size_t i = 0; model && i < model->examples.count; i++)
-        if (!example_start(&model->examples.items[i], &(int64_t){0}, session->diagnostics))
+        if (!example_start(&model->examples.items[i], model->zone, &(int64_t){0},
+                           session->diagnostics))
             return;
 
     if (!compiles(session, request, &document, (TranslateOptions){.input = INPUT_STREAMED}))

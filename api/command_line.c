@@ -52,12 +52,16 @@ static void add_reading(Text *out, const Request *request)
     add_list(out, "--column", &reading->columns);
     add_text(out, "--time", reading->time);
     add_list(out, "--missing", &reading->missing);
+    add_list(out, "--not-missing", &reading->not_missing);
     add_text(out, "--zone", reading->zone);
     add_text(out, "--dates", reading->dates);
+    add_text(out, "--time-unit", reading->time_unit);
+    add_text(out, "--stamps", reading->stamps);
     add_text(out, "--decimal", reading->decimal);
     add_text(out, "--tolerance", request->tolerance);
     text_append(out, reading->skips_bad_rows ? " --skip-bad-rows" : "");
     add_text(out, "--start", request->start);
+    text_append(out, request->finishes ? " --finish" : "");
     add_list(out, "--pattern", &request->patterns);
     add_text(out, "--incidents", request->incidents);
     add_text(out, "--lead", request->lead);

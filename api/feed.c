@@ -9,6 +9,8 @@ struct Feed {
     Diagnostics news; /* that the session has not had yet */
     EventFiles *files;
     size_t file_count;
+    const Zone *zone;     /* the model's */
+    const char *addendum; /* to the account */
     int64_t start, until;
     bool has_until;
     bool expects_more; /* lines after `until` are no surprise */
@@ -21,22 +23,38 @@ struct Feed {
     bool has_ended;
 };
 
-/* Leaves the time alone if the option was not given. */
-static bool read_time(Session *session, const Request *request, const char *option,
-                      const char *text, int64_t *time)
+/* It is in the zone of --zone, or else the model's. Leaves the time alone if it was not given. */
+static bool read_time(Session *session, const Request *request, const Zone *zone,
+                      const char *option, const char *text, int64_t *time)
 {
-    if (!text || event_time_parse(option, text, request->reading.zone, time, session->diagnostics))
+    if (!text)
+        return true;
+    const char *chosen = request->reading.zone;
+    if (chosen)
+        zone = zone_load(session->arena, chosen, NOWHERE, session->diagnostics);
+    if ((zone || !chosen) && time_parse(option, text, zone, time, session->diagnostics))
         return true;
     session->is_misused = true;
     return false;
 }
 
+static bool read_until(Session *session, const Request *request, const Zone *zone, int64_t *time)
+{
+    return read_time(session, request, zone, request->at ? "--at" : "--until", request->until,
+                     time);
+}
+
 bool request_limits(Session *session, const Request *request, RunLimits *limits)
+{
+    return request_limits_in(session, request, NULL, limits);
+}
+
+bool request_limits_in(Session *session, const Request *request, const Zone *zone,
+                       RunLimits *limits)
 {
     *limits = NO_LIMITS;
     limits->steps = request->steps;
-    if (!read_time(session, request, request->at ? "--at" : "--until", request->until,
-                   &limits->until))
+    if (!read_until(session, request, zone, &limits->until))
         return false;
     if (limits->until < 0 && request->events.count == 0) {
         session_misuse(session, "--until is before time 0, when a scenario starts");
@@ -63,9 +81,9 @@ bool request_read_options(Session *session, const Request *request, ReadOptions 
 static bool read_times(Feed *feed, const Request *request)
 {
     Session *session = feed->session;
-    bool readable = read_time(session, request, "--start", request->start, &feed->start);
-    readable &=
-        read_time(session, request, request->at ? "--at" : "--until", request->until, &feed->until);
+    bool readable =
+        read_time(session, request, feed->zone, "--start", request->start, &feed->start);
+    readable &= read_until(session, request, feed->zone, &feed->until);
     if (readable && feed->until < feed->start) {
         session_misuse(session, "--until is before --start");
         return false;
@@ -116,6 +134,8 @@ Feed *feed_open(Session *session, const Request *request, const EventTypes *type
         .session = session,
         .news.arena = session->arena,
         .file_count = request->events.count,
+        .zone = types->zone,
+        .addendum = "",
         .start = INT64_MIN,
         .until = INT64_MAX,
         .has_until = request->until != NULL,
@@ -154,7 +174,13 @@ Location feed_origin(const Feed *feed)
 void feed_write_accounts(Text *out, const Feed *feed)
 {
     for (size_t i = 0; i < feed->file_count; i++)
-        account_write(out, event_files_account(feed->files, i));
+        account_write(out, event_files_account(feed->files, i), feed->zone);
+    text_append(out, feed->addendum);
+}
+
+void feed_add_to_account(Feed *feed, const char *lines)
+{
+    feed->addendum = lines;
 }
 
 double feed_share_read(const Feed *feed)
@@ -178,8 +204,8 @@ ReadStatus feed_read(Feed *feed, Event *event)
         return feed->status;
     if (is_late && !feed->expects_more)
         report_warning(&feed->news, whole_file(feed),
-                       "the lines from time %" PRId64 " on are after --until, and left out",
-                       event->time);
+                       "the lines from %s on are after --until, and left out",
+                       time_text(feed->news.arena, feed->zone, event->time));
     feed->has_ended = true;
     *event = (Event){.time = feed->until};
     return READ_EVENT;

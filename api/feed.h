@@ -12,6 +12,10 @@ typedef struct Feed Feed;
 /* The request's --steps and --until. False after reporting a time that cannot be read. */
 bool request_limits(Session *session, const Request *request, RunLimits *limits);
 
+/* The same with the model's zone, which may be NULL. */
+bool request_limits_in(Session *session, const Request *request, const Zone *zone,
+                       RunLimits *limits);
+
 /* How it wants its files read. False after reporting why that makes no sense. */
 bool request_read_options(Session *session, const Request *request, ReadOptions *options);
 
@@ -25,6 +29,9 @@ Location feed_origin(const Feed *feed);
 
 /* What has become of the rows of each file so far. */
 void feed_write_accounts(Text *out, const Feed *feed);
+
+/* Whole lines, which follow those of the files. */
+void feed_add_to_account(Feed *feed, const char *lines);
 
 /* 0 if that is not known. */
 double feed_share_read(const Feed *feed);

@@ -1,5 +1,6 @@
 /* `run` and `sim`: one run of a net. The first shows what comes out of it, the second its inside.
  */
+#include "analysis/unfinished.h"
 #include "api/document.h"
 #include "api/game_report.h"
 #include "api/live/actions.h"
@@ -17,6 +18,7 @@ typedef struct Play {
     const Request *request;
     Document document;
     Playable playable;
+    Waits waits;
     RunLimits limits;
     Feed *feed;           /* NULL where the net makes its own events */
     Lookahead *lookahead; /* NULL unless they come in batches */
@@ -26,6 +28,16 @@ typedef struct Play {
     GameReport report;   /* of `sim` */
 } Play;
 
+static bool may_finish(const Play *play)
+{
+    const Request *request = play->request;
+    if (request->finishes && (request->events.count == 0 || request_is_live(request)))
+        session_misuse(play->session, "--finish is for recorded events, which go after --events");
+    else if (request->finishes && !play->document.model)
+        session_misuse(play->session, "--finish is for models, and %s is a net", request->file);
+    return !play->session->is_misused;
+}
+
 static bool prepare(Play *play, Purpose purpose)
 {
     Session *session = play->session;
@@ -34,11 +46,19 @@ static bool prepare(Play *play, Purpose purpose)
     TranslateOptions input = {.input = INPUT_STREAMED};
     bool is_loaded = request_is_live(request)
                          ? document_load_model(session, request, "run --live", document)
-                         : request_limits(session, request, &play->limits) &&
-                               document_load(session, request, document) &&
+                         : document_load(session, request, document) &&
                                document_choose_input(session, request, document, &input);
-    return is_loaded &&
-           document_compile(session, request, document, &input, purpose, &play->playable);
+    if (!is_loaded || !may_finish(play))
+        return false;
+    if (request->events.count > 0 && purpose == FOR_EVENTS)
+        input.waits = &play->waits;
+    input.finishes = request->finishes;
+    if (!document_compile(session, request, document, &input, purpose, &play->playable))
+        return false;
+    const EventInterface *interface = play->playable.interface;
+    return request_is_live(request) ||
+           request_limits_in(session, request, interface ? interface->types.zone : NULL,
+                             &play->limits);
 }
 
 static bool start(Play *play, SimulationOptions *options)
@@ -104,9 +124,31 @@ static Stop advance(Play *play)
     return simulation_advance(play->simulation, limits);
 }
 
+/* Puts what is still open in the account, and closes it if that is wanted. */
+static Stop end_events(Play *play)
+{
+    Arena *arena = play->session->arena;
+    const Model *model = play->document.model;
+    bool finishes = play->request->finishes;
+    Unfinished *unfinished = unfinished_find(arena, model, &play->waits, play->simulation);
+    Text open = {.arena = arena};
+    unfinished_write(&open, unfinished);
+    if (open.length == 0)
+        return STOP_TIME;
+    feed_add_to_account(
+        play->feed,
+        string_printf(arena, "Still open when the events ended at %s%s:\n%s",
+                      time_text(arena, model->zone, (int64_t)simulation_now(play->simulation)),
+                      finishes ? ", and closed by --finish" : " (--finish closes them)",
+                      open.bytes));
+    return finishes ? unfinished_close(unfinished) : STOP_TIME;
+}
+
 static Stop play_to_the_end(Play *play)
 {
     Stop stop = play->feed ? feed_all(play) : advance(play);
+    if (stop == STOP_TIME && play->feed && play->waits.count > 0)
+        stop = end_events(play);
     if (stop == STOP_FAILED || stop == STOP_INTERRUPTED)
         return stop;
     return simulation_finish(play->simulation) ? stop : STOP_FAILED;

@@ -95,7 +95,7 @@ static bool record_example(Session *session, const Request *request, const Docum
                              : NULL;
     Testbed *testbed = model ? open_testbed(session, model) : NULL;
     RunLimits limits;
-    if (!testbed || !request_limits(session, request, &limits) ||
+    if (!testbed || !request_limits_in(session, request, document->model->zone, &limits) ||
         !example_run(&model->examples.items[number], testbed, chronicle))
         return false;
     if (!request->until)
@@ -142,7 +142,7 @@ static bool record_scenario(Session *session, const Request *request, const Docu
     RunLimits limits;
     Playable playable;
     input->echoes_input = input->ignores_network = true;
-    if (!request_limits(session, request, &limits) ||
+    if (!request_limits_in(session, request, document->model->zone, &limits) ||
         !document_compile(session, request, document, input, FOR_EVENTS, &playable))
         return false;
     Echo echo = {chronicle, &playable.interface->types};

@@ -42,7 +42,7 @@ static uint64_t count_gaps(const Account *account)
     return count_steps(account, step_class((int64_t)least + 1), STEP_CLASSES);
 }
 
-void account_write(Text *out, const Account *account)
+void account_write(Text *out, const Account *account, const Zone *zone)
 {
     Arena *arena = out->arena;
     uint64_t gaps = count_gaps(account);
@@ -58,5 +58,5 @@ void account_write(Text *out, const Account *account)
         text_printf(out, "  the usual step is %s, and the longest gap is %s, from %s\n",
                     word_duration(arena, account_usual_step(account)),
                     word_duration(arena, account->longest_step),
-                    word_time(arena, account->longest_from));
+                    time_text(arena, zone, account->longest_from));
 }

@@ -6,6 +6,7 @@
 #define STREAMS_ACCOUNT_H
 
 #include "pcpn/base/text.h"
+#include "pcpn/base/zone.h"
 #include "pcpn/net/event.h"
 
 enum { STEP_BITS = 3, STEP_CLASSES = 64 << STEP_BITS };
@@ -59,6 +60,6 @@ static inline void account_note(Account *account, const Event *event)
 int64_t account_usual_step(const Account *account);
 
 /* A line, and another if there are gaps. */
-void account_write(Text *out, const Account *account);
+void account_write(Text *out, const Account *account, const Zone *zone);
 
 #endif

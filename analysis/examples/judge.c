@@ -183,7 +183,7 @@ static Lines list_lines(const Trial *trial)
     return lines;
 }
 
-static void add_line(TextTable *table, const Line *line)
+static void add_line(TextTable *table, const Zone *zone, const Line *line)
 {
     static const char *const words[] = {
         [GIVEN] = "given",     [ALSO_EMITTED] = "emitted",  [AS_EXPECTED] = "as expected",
@@ -196,7 +196,7 @@ static void add_line(TextTable *table, const Line *line)
         text_append(&text, word_event(table->arena, &line->happening->event));
     }
     text_table_start_row(table);
-    ADD_CELLS(table, line->time == NO_TIME ? "any time" : word_time(table->arena, line->time),
+    ADD_CELLS(table, line->time == NO_TIME ? "any time" : time_text(table->arena, zone, line->time),
               words[line->mark], text.bytes);
 }
 
@@ -208,7 +208,7 @@ static bool is_near_fault(const Lines *lines, size_t at)
     return false;
 }
 
-static const char *write_timeline(Arena *arena, const Lines *lines)
+static const char *write_timeline(Arena *arena, const Zone *zone, const Lines *lines)
 {
     TextTable table = {.arena = arena};
     size_t unshown = 0;
@@ -216,7 +216,7 @@ static const char *write_timeline(Arena *arena, const Lines *lines)
         if (table.rows.count >= MOST_LINES) {
             unshown += lines->items[i].mark >= MISSING;
         } else if (is_near_fault(lines, i)) {
-            add_line(&table, &lines->items[i]);
+            add_line(&table, zone, &lines->items[i]);
         } else if (i == 0 || is_near_fault(lines, i - 1)) {
             text_table_start_row(&table);
             ADD_CELLS(&table, "...");
@@ -240,6 +240,6 @@ const char *example_judge(const Example *example, const Chronicle *chronicle)
     Lines lines = list_lines(&trial);
     vec_each (line, &lines)
         if (line->mark >= MISSING)
-            return write_timeline(arena, &lines);
+            return write_timeline(arena, chronicle->model->zone, &lines);
     return NULL;
 }

@@ -5,7 +5,8 @@
 #include "analysis/chronicle.h"
 
 /* When its clock starts. False after reporting that its date cannot be read. */
-bool example_start(const Example *example, int64_t *start, Diagnostics *diagnostics);
+bool example_start(const Example *example, const Zone *zone, int64_t *start,
+                   Diagnostics *diagnostics);
 
 /* The testbed is of the example's own model. False as testbed_feed is. */
 bool example_run(const Example *example, Testbed *testbed, Chronicle *chronicle);

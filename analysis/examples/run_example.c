@@ -1,22 +1,22 @@
 /* From an example to a chronicle, and back. */
 #include "analysis/examples/judge.h"
 
-#include "streams/event_reader.h"
 #include "streams/words.h"
 
 #include <math.h>
 #include <stdlib.h>
 
-bool example_start(const Example *example, int64_t *start, Diagnostics *diagnostics)
+bool example_start(const Example *example, const Zone *zone, int64_t *start,
+                   Diagnostics *diagnostics)
 {
     *start = 0;
-    if (!example->start || event_time_parse("", example->start, NULL, start,
-                                            &(Diagnostics){.arena = diagnostics->arena}))
+    if (!example->start ||
+        time_parse("", example->start, zone, start, &(Diagnostics){.arena = diagnostics->arena}))
         return true;
-    report_error(diagnostics, example->start_at, "this is not a date and time");
-    report_hint(
-        diagnostics,
-        "write it like \"2024-07-01 18:00\", which is in UTC, or with an offset such as +02:00");
+    report_error(diagnostics, example->start_at, "this is not a date and time in %s",
+                 zone_name(zone));
+    report_hint(diagnostics,
+                "write it like \"2024-07-01 18:00\", or with an offset such as +02:00");
     return false;
 }
 
@@ -55,7 +55,7 @@ static Events given_events(Arena *arena, const Example *example, const EventType
 bool example_run(const Example *example, Testbed *testbed, Chronicle *chronicle)
 {
     *chronicle = (Chronicle){testbed->arena, .model = testbed->model};
-    if (!example_start(example, &chronicle->start, testbed->diagnostics) ||
+    if (!example_start(example, testbed->model->zone, &chronicle->start, testbed->diagnostics) ||
         !testbed_start(testbed, chronicle->start))
         return false;
     Events events = given_events(chronicle->arena, example, testbed->types, chronicle->start);
@@ -102,7 +102,7 @@ Example example_of_chronicle(const Chronicle *chronicle, const char *title, cons
     Example example = {title, .until = offset_of(chronicle->end - chronicle->start)};
     if (chronicle->start != 0)
         example.start = llabs(chronicle->start) >= FIRST_DATED_TIME
-                            ? word_time(arena, chronicle->start)
+                            ? time_text(arena, chronicle->model->zone, chronicle->start)
                             : string_printf(arena, "%lld", (long long)chronicle->start);
     Expectation expectation = {.kind = EXPECT_EXACTLY};
     vec_each (happening, &chronicle->list) {

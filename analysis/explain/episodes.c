@@ -79,9 +79,8 @@ void tell_state_of_episode(Inquiry *inquiry, Reason *parent, const Focus *focus)
     bool is_raised = last && last->values[changes->raised].boolean;
     if (is_raised)
         reason_add(parent, "an episode has been under way since %s, and cannot begin twice",
-                   word_time(inquiry->arena, last->moment.time));
+                   reason_time(parent, last->moment.time));
     else if (last)
-        reason_add(parent, "the last episode ended at %s",
-                   word_time(inquiry->arena, last->moment.time));
+        reason_add(parent, "the last episode ended at %s", reason_time(parent, last->moment.time));
     tell_last_reading(inquiry, parent, focus, is_raised);
 }

@@ -118,7 +118,7 @@ static void tell_absence(Inquiry *inquiry, Reason *root)
     Reason *absence = reason_add(root, "Nothing%s was emitted %s %s",
                                  word_traits(inquiry->arena, &question->traits),
                                  question->has_time ? "at" : "up to the end, at",
-                                 word_time(inquiry->arena, inquiry->chronicle->end));
+                                 reason_time(root, inquiry->chronicle->end));
     vec_each (pattern, &question->patterns)
         tell_silence(inquiry, absence, *pattern, &question->traits);
 }
@@ -134,7 +134,7 @@ Explanation explain(const Chronicle *chronicle, const Question *question)
                        NEW_ARRAY(arena, bool, chronicle->list.count),
                        NEW_ARRAY(arena, bool, patterns),
                        0};
-    Explanation explanation = {.root = reason_root(arena)};
+    Explanation explanation = {.root = reason_root(arena, chronicle->model->zone)};
     vec_each (happening, &chronicle->list)
         if ((question->has_time || explanation.alerts.count == 0) &&
             is_asked_about(&inquiry, happening))

@@ -168,7 +168,7 @@ bool tell_stopped_trigger(Inquiry *inquiry, Reason *parent, const Focus *focus, 
         if (row_is_in_focus(focus, triggers, trigger)) {
             follow_trigger(inquiry,
                            reason_add(parent, "it was last set off at %s",
-                                      word_time(inquiry->arena, trigger->moment.time)),
+                                      reason_time(parent, trigger->moment.time)),
                            focus->pattern, triggers, trigger);
             return true;
         }

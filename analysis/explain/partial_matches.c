@@ -208,11 +208,11 @@ static void tell_fate(Inquiry *inquiry, Reason *parent, const Focus *focus, cons
     if (tell_ending_event(inquiry, parent, attempt, &step, limit))
         return;
     if (limit <= now)
-        reason_add(parent, "it TIMED OUT at %s", word_time(arena, limit));
+        reason_add(parent, "it TIMED OUT at %s", reason_time(parent, limit));
     else if (wait > now && wait < INT64_MAX)
-        reason_add(parent, "it is still waiting, until %s", word_time(arena, wait));
+        reason_add(parent, "it is still waiting, until %s", reason_time(parent, wait));
     else if (limit < INT64_MAX)
-        reason_add(parent, "it has until %s", word_time(arena, limit));
+        reason_add(parent, "it has until %s", reason_time(parent, limit));
     vec_each (stream, &step.wanted) {
         tell_wanted(inquiry, parent, attempt, *stream, limit);
         if (limit > now)
@@ -334,7 +334,7 @@ void tell_attempts(Inquiry *inquiry, Reason *parent, const Focus *focus, const M
          attempt++) {
         Reason *reason = reason_add(parent, "%s match, as of %s",
                                     attempt->next ? "a partial" : "what could have been a",
-                                    word_time(inquiry->arena, attempt->row->moment.time));
+                                    reason_time(parent, attempt->row->moment.time));
         list_roles(reason, attempt->probe, attempt->row);
         if (attempt->next)
             tell_fate(inquiry, reason, focus, attempt);

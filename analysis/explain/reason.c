@@ -3,11 +3,16 @@
 #include "streams/json.h"
 #include "streams/words.h"
 
-Reason *reason_root(Arena *arena)
+Reason *reason_root(Arena *arena, const Zone *zone)
 {
     Reason *root = NEW(arena, Reason);
-    root->arena = arena;
+    *root = (Reason){arena, .zone = zone};
     return root;
+}
+
+const char *reason_time(const Reason *reason, int64_t time)
+{
+    return time_text(reason->arena, reason->zone, time);
 }
 
 Reason *reason_add(Reason *parent, const char *format, ...)
@@ -17,7 +22,7 @@ Reason *reason_add(Reason *parent, const char *format, ...)
     va_start(arguments, format);
     text_vprintf(&text, format, arguments);
     va_end(arguments);
-    Reason *reason = reason_root(parent->arena);
+    Reason *reason = reason_root(parent->arena, parent->zone);
     reason->text = text_string(&text);
     vec_push(parent->arena, &parent->below, reason);
     return reason;
@@ -29,7 +34,7 @@ Reason *reason_add_event(Reason *parent, const char *lead, const Happening *happ
     Location origin = happening->origin;
     Reason *reason = reason_add(
         parent, "%s%s at %s%s", lead, word_event(arena, &happening->event),
-        word_time(arena, happening->event.time),
+        reason_time(parent, happening->event.time),
         origin.source ? string_printf(arena, ", %s:%u", origin.source->path, origin.line) : "");
     reason->happening = happening;
     return reason;

@@ -6,6 +6,7 @@
 
 typedef struct Reason {
     Arena *arena;
+    const Zone *zone; /* of its times */
     const char *text;
     const Happening *happening;  /* the event that it shows, or NULL */
     const Expression *condition; /* the one that it judges, or NULL */
@@ -14,7 +15,10 @@ typedef struct Reason {
 } Reason;
 
 /* One without text, which only holds others. */
-Reason *reason_root(Arena *arena);
+Reason *reason_root(Arena *arena, const Zone *zone);
+
+/* A time as this reason shows it. */
+const char *reason_time(const Reason *reason, int64_t time);
 
 PRINTF_LIKE(2, 3) Reason *reason_add(Reason *parent, const char *format, ...);
 

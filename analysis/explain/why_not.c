@@ -107,7 +107,7 @@ static void tell_last_row(Inquiry *inquiry, Reason *parent, Dossier *dossier, co
                           const ProbeRow *row)
 {
     Arena *arena = inquiry->arena;
-    const char *time = word_time(arena, row->moment.time);
+    const char *time = reason_time(parent, row->moment.time);
     const Schema *result = dossier->pattern->emit.schema;
     if (!dossier_emitted(dossier, row)) {
         tell_row(inquiry,
@@ -152,7 +152,7 @@ static bool tell_where(Inquiry *inquiry, Reason *parent, const Focus *focus, Mom
         const ProbeRow *row = &probe->rows.items[i];
         if (row_is_in_focus(focus, probe, row) && !criteria_hold(&criteria, row)) {
             Reason *stopped = reason_add(parent, "at %s, 'where' stopped a row",
-                                         word_time(inquiry->arena, row->moment.time));
+                                         reason_time(parent, row->moment.time));
             criteria_tell(stopped, &criteria, probe, row);
             list_roles(stopped, probe, row);
             return true;
