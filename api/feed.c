@@ -21,6 +21,8 @@ struct Feed {
     Event first;
 
     bool has_ended;
+    bool is_ending; /* the last row's interval is complete, so the clock goes on to its stamp */
+    int64_t latest;
 };
 
 /* It is in the zone of --zone, or else the model's. Leaves the time alone if it was not given. */
@@ -139,6 +141,8 @@ Feed *feed_open(Session *session, const Request *request, const EventTypes *type
         .start = INT64_MIN,
         .until = INT64_MAX,
         .has_until = request->until != NULL,
+        .is_ending = stamps_are_ending(&request->reading),
+        .latest = INT64_MIN,
         .expects_more = request->at != NULL,
     };
     ReadOptions options;
@@ -200,14 +204,17 @@ ReadStatus feed_read(Feed *feed, Event *event)
     feed->is_ahead = false;
 
     bool is_late = feed->status == READ_EVENT && event->time > feed->until;
-    if (!is_late && !(feed->status == READ_END && feed->has_until))
+    if (feed->status == READ_EVENT)
+        feed->latest = event->time;
+    bool goes_on = feed->has_until || (feed->is_ending && feed->latest > INT64_MIN);
+    if (!is_late && !(feed->status == READ_END && goes_on))
         return feed->status;
     if (is_late && !feed->expects_more)
         report_warning(&feed->news, whole_file(feed),
                        "the lines from %s on are after --until, and left out",
                        time_text(feed->news.arena, feed->zone, event->time));
     feed->has_ended = true;
-    *event = (Event){.time = feed->until};
+    *event = (Event){.time = feed->has_until ? feed->until : feed->latest + 1};
     return READ_EVENT;
 }
 

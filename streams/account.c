@@ -53,6 +53,8 @@ void account_write(Text *out, const Account *account, const Zone *zone)
                 word_count(arena, account->late));
     if (account->sorted > 0)
         text_printf(out, ", %s put in order", word_count(arena, account->sorted));
+    if (account->bounds > 0)
+        text_printf(out, "; %s beyond the range", word_counted(arena, account->bounds, "value"));
     text_printf(out, "; %s\n", gaps > 0 ? word_counted(arena, gaps, "gap") : "no gaps");
     if (gaps > 0)
         text_printf(out, "  the usual step is %s, and the longest gap is %s, from %s\n",

@@ -18,6 +18,7 @@ typedef struct Account {
     uint64_t incomplete;    /* of those, with a missing value */
     uint64_t sorted;        /* of those, from out of order */
     uint64_t refused, late; /* rows that were left out */
+    uint64_t bounds;        /* values that were beyond a range */
     bool is_newest_first;
 
     int64_t first_time, last_time;

@@ -4,34 +4,23 @@
 
 #include <math.h>
 
-/* A bare number is seconds since 1970 between the years 2001 and 2100, and milliseconds since 1970
- * from 1973 on. A smaller one counts from a start of its own, in a unit that it does not tell. */
-#define FIRST_EPOCH_SECOND 1e9
-#define LAST_EPOCH_SECOND 4102444800.0
-#define FIRST_EPOCH_MILLISECOND 1e11
-#define LAST_EPOCH_MILLISECOND 1e13
-
 void cells_start(Cells *cells)
 {
     const ReadOptions *options = &cells->reading->options;
     if (options->dates)
-        cells->date_order = string_equal(options->dates, "day-first") ? DAY_FIRST : MONTH_FIRST;
+        cells->date_order = string_equal(options->dates, "day-first")     ? DAY_FIRST
+                            : string_equal(options->dates, "month-first") ? MONTH_FIRST
+                                                                          : YEAR_FIRST;
     if (options->decimal)
         cells->decimal_mark = string_equal(options->decimal, "comma") ? ',' : '.';
-    vec_each (missing, &options->missing) {
-        Number number;
-        Span text = span_trim(span_of(*missing));
-        if (number_parse(text, '.', &number) || number_parse(text, ',', &number))
-            vec_push(cells->reading->arena, &cells->missing_numbers, number.real);
-    }
 }
 
 /* Looking ahead */
 
-/* Shows `settles` the current row and then each later one, until it returns true. */
-static bool scout_for(Cells *cells, bool (*settles)(Cells *cells, const Row *row))
+bool cells_scout(Cells *cells, bool (*settles)(Cells *cells, const Row *row, void *data),
+                 void *data)
 {
-    if (settles(cells, &cells->row))
+    if (settles(cells, &cells->row, data))
         return true;
     Input *input = cells->reading->input;
     Arena *arena = arena_child(cells->reading->arena);
@@ -40,42 +29,15 @@ static bool scout_for(Cells *cells, bool (*settles)(Cells *cells, const Row *row
     bool is_settled = false;
     while (!is_settled && input_next_line(scout)) {
         row_split(&row, scout, cells->header.separator);
-        is_settled = row.fault == ROW_SOUND && settles(cells, &row);
+        is_settled = row.fault == ROW_SOUND && settles(cells, &row, data);
     }
     if (scout->state == INPUT_INTERRUPTED)
         input->state = INPUT_INTERRUPTED;
     arena_free(arena);
-    cells->is_stuck |= !is_settled;
     return is_settled;
 }
 
-static bool was_interrupted(const Cells *cells)
-{
-    return cells->reading->input->state == INPUT_INTERRUPTED;
-}
-
-static Span text_in(const Cells *cells, const Row *row, size_t column)
-{
-    return span_trim(row_cell(row, column + cells->shift).text);
-}
-
 /* Numbers */
-
-static bool is_missing_text(const Cells *cells, Span text)
-{
-    vec_each (missing, &cells->reading->options.missing)
-        if (span_equal(text, span_trim(span_of(*missing))))
-            return true;
-    return false;
-}
-
-static bool is_missing_number(const Cells *cells, double number)
-{
-    vec_each (missing, &cells->missing_numbers)
-        if (*missing == number)
-            return true;
-    return false;
-}
 
 /* The only decimal mark that makes the text a number, or '\0'. */
 static char mark_shown_by(Span text)
@@ -92,15 +54,16 @@ static bool is_numeric(const EventField *field)
 }
 
 /* Other columns have no say: they may hold versions, addresses or lists. */
-static bool settles_mark(Cells *cells, const Row *row)
+static bool settles_mark(Cells *cells, const Row *row, void *unused)
 {
+    (void)unused;
     for (size_t t = 0; t < cells->reading->inputs.count; t++) {
         const EventType *type = cells->reading->inputs.items[t].type;
         for (size_t f = 0; f < type->fields.count && !cells->decimal_mark; f++) {
             size_t column = cells->header.field_columns[t][f];
             if (column != NO_COLUMN && is_numeric(&type->fields.items[f]) &&
-                !is_missing_text(cells, text_in(cells, row, column)))
-                cells->decimal_mark = mark_shown_by(text_in(cells, row, column));
+                !reading_says_missing(cells->reading, cells_text(cells, row, column)))
+                cells->decimal_mark = mark_shown_by(cells_text(cells, row, column));
         }
     }
     return cells->decimal_mark != '\0';
@@ -121,9 +84,10 @@ static bool settle_mark(Cells *cells, size_t column, Span text)
         cells->decimal_mark = '.';
         return true;
     }
-    if (scout_for(cells, settles_mark))
+    if (cells_scout(cells, settles_mark, NULL))
         return true;
-    if (!was_interrupted(cells)) {
+    cells->reading->is_stuck = true;
+    if (!cells_were_interrupted(cells)) {
         reading_fail(cells->reading, text.bytes,
                      "cannot tell whether the %s in '%s' marks decimals or thousands",
                      has_point ? "point" : "comma", show(text).text);
@@ -133,9 +97,7 @@ static bool settle_mark(Cells *cells, size_t column, Span text)
     return false;
 }
 
-typedef enum Parsed { IS_NUMBER, IS_NOT_NUMBER, IS_DOUBTFUL } Parsed;
-
-static Parsed parse_number(Cells *cells, size_t column, Span text, Number *number)
+Parsed cells_parse_number(Cells *cells, size_t column, Span text, Number *number)
 {
     if (!cells->decimal_mark) {
         if (number_parse(text, '.', number) && !number->has_mark)
@@ -145,160 +107,6 @@ static Parsed parse_number(Cells *cells, size_t column, Span text, Number *numbe
     }
     char mark = cells->decimal_mark == ',' ? ',' : '.';
     return number_parse_grouped(text, mark, number) ? IS_NUMBER : IS_NOT_NUMBER;
-}
-
-/* Times */
-
-static DateOrder order_shown_by(Stamp stamp)
-{
-    Date date = stamp.date;
-    if (!stamp.is_order_open || (date.day > 12) == (date.month > 12))
-        return ORDER_OPEN;
-    return date.day > 12 ? DAY_FIRST : MONTH_FIRST;
-}
-
-static bool settles_order(Cells *cells, const Row *row)
-{
-    Stamp stamp;
-    if (stamp_parse(text_in(cells, row, cells->header.time_column), &stamp))
-        cells->date_order = order_shown_by(stamp);
-    return cells->date_order != ORDER_OPEN;
-}
-
-static bool order_date(Cells *cells, Span text, Stamp *stamp)
-{
-    Date *date = &stamp->date;
-    Reading *reading = cells->reading;
-    if (!stamp->is_order_open || date->day == date->month || (date->day > 12 && date->month > 12))
-        return true;
-    if (cells->date_order == ORDER_OPEN && !scout_for(cells, settles_order)) {
-        if (!was_interrupted(cells)) {
-            reading_fail(reading, text.bytes,
-                         "cannot tell whether the day or the month comes first in '%s'",
-                         show(text).text);
-            report_hint(reading->diagnostics,
-                        "say which: --dates day-first or --dates month-first");
-        }
-        return false;
-    }
-    DateOrder shown = order_shown_by(*stamp);
-    if (shown != ORDER_OPEN && shown != cells->date_order) {
-        reading_fail(reading, text.bytes, "'%s' has the %s first, but %s says otherwise",
-                     show(text).text, shown == DAY_FIRST ? "day" : "month",
-                     reading->options.dates ? "--dates" : "the rest of the column");
-        report_hint(reading->diagnostics, "all dates must be written in one way");
-        return false;
-    }
-    if (cells->date_order == MONTH_FIRST)
-        *date = (Date){date->year, date->day, date->month};
-    return true;
-}
-
-static bool refuse_time(Cells *cells, size_t column, const char *wanted, const char *example)
-{
-    Span text = text_in(cells, &cells->row, column);
-    Shown name = show(span_of(cells->header.names.items[column]));
-    if (text.length == 0)
-        reading_fail(cells->reading, text.bytes, "column '%s' is empty, but must hold %s",
-                     name.text, wanted);
-    else
-        reading_fail(cells->reading, text.bytes, "'%s' in column '%s' is not %s", show(text).text,
-                     name.text, wanted);
-    report_hint(cells->reading->diagnostics, "write it like %s, or remove the row", example);
-    return false;
-}
-
-/* The first number settles the unit, unless the header has. */
-static bool settle_unit(Cells *cells, Span text, double number)
-{
-    Header *header = &cells->header;
-    Reading *reading = cells->reading;
-    bool is_seconds = number >= FIRST_EPOCH_SECOND && number < LAST_EPOCH_SECOND;
-    header->time_unit = is_seconds ? SECOND : 1;
-    if (is_seconds || (number >= FIRST_EPOCH_MILLISECOND && number < LAST_EPOCH_MILLISECOND))
-        return true;
-    Shown name = show(span_of(header->names.items[header->time_column]));
-    if (header->expects_dates || number >= LAST_EPOCH_MILLISECOND || number != floor(number)) {
-        reading_fail(reading, text.bytes, "cannot tell what time '%s' in column '%s' stands for",
-                     show(text).text, name.text);
-        report_hint(reading->diagnostics, "format the column like 2024-07-01 18:20:00, or state "
-                                          "its unit in the header, as in 'time (s)'");
-        cells->is_stuck = true;
-        return false;
-    }
-    report_warning(reading->diagnostics, input_locate(reading->input, text.bytes),
-                   "the times in column '%s' are read as milliseconds", name.text);
-    report_hint(reading->diagnostics,
-                "state their unit in the header: '%s (ms)', '%s (s)' and so on", name.text,
-                name.text);
-    return true;
-}
-
-static bool read_lone_time(Cells *cells, Span text, int64_t *time)
-{
-    Reading *reading = cells->reading;
-    Number number;
-    Stamp stamp;
-    if (day_memo_recall(&reading->day, span_of(""), text, time))
-        return true;
-    if (number_parse(text, '.', &number) || number_parse(text, ',', &number)) {
-        bool is_epoch = fabs(number.real) >= FIRST_EPOCH_SECOND; /* too long to be in doubt */
-        Parsed parsed = number.has_mark && !is_epoch
-                            ? parse_number(cells, cells->header.time_column, text, &number)
-                            : IS_NUMBER;
-        if (parsed == IS_DOUBTFUL)
-            return false;
-        if (parsed == IS_NUMBER)
-            return (cells->header.time_unit || settle_unit(cells, text, number.real)) &&
-                   reading_time_of_number(reading, number, cells->header.time_unit, text,
-                                          text.bytes, time);
-    } else if (stamp_parse(text, &stamp)) {
-        if (!order_date(cells, text, &stamp) ||
-            !reading_time_of_stamp(reading, stamp, text, text.bytes, time))
-            return false;
-        day_memo_note(&reading->day, span_of(""), text, &stamp, reading->zone, *time);
-        return true;
-    } else if (!cells->header.expects_dates && stamp_parse_clock(text, &stamp) &&
-               !stamp.has_offset) {
-        *time = stamp.clock;
-        return true;
-    }
-    return refuse_time(cells, cells->header.time_column, "a time", "2024-07-01 18:20:00");
-}
-
-/* Spreadsheets pad a date with midnight, and some programs repeat the date beside the time. */
-static bool read_date_and_clock(Cells *cells, Span *shown, int64_t *time)
-{
-    const Header *header = &cells->header;
-    Span date = text_in(cells, &cells->row, header->time_column);
-    Span clock = text_in(cells, &cells->row, header->clock_column);
-    Reading *reading = cells->reading;
-    if (header->clock_column == header->time_column + 1)
-        *shown = span_between(date.bytes, span_end(clock));
-    if (day_memo_recall(&reading->day, date, clock, time))
-        return true;
-    Stamp stamp, full;
-    if (!stamp_parse(date, &stamp))
-        return refuse_time(cells, header->time_column, "a date", "2024-07-01");
-    if (!stamp_parse_clock(clock, &stamp) || stamp.clock > DAY) {
-        if (!stamp_parse(clock, &full) || memcmp(&full.date, &stamp.date, sizeof(Date)) != 0)
-            return refuse_time(cells, header->clock_column, "a time of day", "18:20:00");
-        stamp = full;
-    }
-    if (!order_date(cells, date, &stamp) ||
-        !reading_time_of_stamp(reading, stamp, *shown, date.bytes, time))
-        return false;
-    day_memo_note(&reading->day, date, clock, &stamp, reading->zone, *time);
-    return true;
-}
-
-bool cells_read_time(Cells *cells, int64_t *time)
-{
-    Span text = text_in(cells, &cells->row, cells->header.time_column);
-    bool is_read = cells->header.clock_column == NO_COLUMN
-                       ? read_lone_time(cells, text, time)
-                       : read_date_and_clock(cells, &text, time);
-    return is_read && reading_check_order(cells->reading, *time, text, text.bytes);
 }
 
 /* Fields */
@@ -325,19 +133,22 @@ static bool says_no_value(Span text)
 
 bool cells_say_no_value(const Cells *cells, Span text)
 {
-    return says_no_value(text) || is_missing_text(cells, text);
+    return says_no_value(text) || reading_says_missing(cells->reading, text);
 }
 
 static bool read_number(Cells *cells, const EventField *field, size_t column, Span text,
                         int64_t time, FieldValue *value)
 {
     Number number;
-    Parsed parsed = parse_number(cells, column, text, &number);
+    Parsed parsed = cells_parse_number(cells, column, text, &number);
     if (parsed == IS_NUMBER)
-        return is_missing_number(cells, number.real) ||
+        return is_listed(&cells->reading->missing_numbers, FIELD_DOUBLE, number.real) ||
                reading_set_number(cells->reading, field, number, text, text.bytes, value);
-    if (parsed == IS_DOUBTFUL)
-        return false;
+    if (parsed == IS_NOT_NUMBER)
+        parsed = cells_parse_number(cells, column, number_bound(text), &number);
+    if (parsed != IS_NOT_NUMBER)
+        return parsed == IS_NUMBER &&
+               reading_set_bound(cells->reading, field, number, text, text.bytes, value);
     bool is_time = column == cells->header.time_column || column == cells->header.clock_column;
     if (field->type == FIELD_LONG && is_time) {
         *value = (FieldValue){.integer = time};
@@ -378,7 +189,7 @@ static __attribute__((noinline)) bool read_field(Cells *cells, const EventField 
     Cell cell = cells_at(cells, column);
     Span text = span_trim(cell.text);
     bool keeps_empty = cells->header.is_ours && cell.is_quoted && field->type == FIELD_STRING;
-    if ((text.length == 0 && !keeps_empty) || is_missing_text(cells, text))
+    if ((text.length == 0 && !keeps_empty) || reading_says_missing(cells->reading, text))
         return true;
     if (field->type == FIELD_BOOL)
         return read_bool(cells, column, text, value);
@@ -396,7 +207,8 @@ static inline bool read_plain_number(const Cells *cells, FieldType type, Span te
     char mark = cells->decimal_mark == ',' ? ',' : '.';
     const char *after = number_take_short(text.bytes, span_end(text), mark, &number);
     return after && after == span_end(text) && (cells->decimal_mark || !number.has_mark) &&
-           !is_missing_number(cells, number.real) && number_to_field(&number, type, value);
+           !is_listed(&cells->reading->missing_numbers, FIELD_DOUBLE, number.real) &&
+           number_to_field(&number, type, value);
 }
 
 bool cells_read_fields(Cells *cells, const InputType *input, int64_t time)
@@ -404,7 +216,7 @@ bool cells_read_fields(Cells *cells, const InputType *input, int64_t time)
     Reading *reading = cells->reading;
     const size_t *columns = cells->header.field_columns[input - reading->inputs.items];
     bool is_sound = true;
-    for (size_t f = 0; f < input->type->fields.count && !cells->is_stuck; f++) {
+    for (size_t f = 0; f < input->type->fields.count && !reading->is_stuck; f++) {
         const EventField *field = &input->type->fields.items[f];
         FieldValue *value = &reading->fields[f];
         if (columns[f] == NO_COLUMN || !is_numeric(field) ||

@@ -1,6 +1,7 @@
 #include "streams/event_files.h"
 
 #include "pcpn/base/calendar.h"
+#include "streams/reading.h"
 #include "streams/sorter.h"
 
 #include <sys/stat.h>
@@ -189,5 +190,6 @@ const Account *event_files_account(const EventFiles *files, size_t number)
 {
     File *file = &files->list.items[number];
     event_reader_count_losses(file->reader, &file->account.refused, &file->account.late);
+    file->account.bounds = event_reader_reading(file->reader)->bounds;
     return &file->account;
 }

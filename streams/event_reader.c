@@ -4,6 +4,7 @@
 #include "pcpn/base/file.h"
 #include "pcpn/base/spelling.h"
 #include "streams/json_lines.h"
+#include "streams/markers.h"
 #include "streams/table_rows.h"
 
 /* After a bad row, enough more to show whether it is the only one. */
@@ -16,6 +17,7 @@ struct EventReader {
     Format format;
     JsonLines *json_lines; /* one of these, once the first line has come */
     TableRows *table_rows;
+    MarkerWatch markers;
     ReadStatus status;
     uint64_t bad_rows, late_rows;
     Diagnostics held; /* what is said of a line, until it is known whether that is skipped */
@@ -59,11 +61,48 @@ static void list_inputs(Reading *reading, const EventTypes *types)
 }
 
 static void check_choice(const Reading *reading, const char *option, const char *value,
-                         const char *one, const char *other)
+                         const char *const *choices)
 {
-    if (value && !string_equal(value, one) && !string_equal(value, other))
-        report_error(reading->diagnostics, NOWHERE, "%s is either %s or %s, not '%s'", option, one,
-                     other, value);
+    Text list = {.arena = reading->arena};
+    for (const char *const *choice = choices; value && *choice; choice++) {
+        if (string_equal(value, *choice))
+            return;
+        text_printf(&list, "%s%s", choice == choices ? "" : choice[1] ? ", " : " or ", *choice);
+    }
+    if (value)
+        report_error(reading->diagnostics, NOWHERE, "%s is either %s, not '%s'", option, list.bytes,
+                     value);
+}
+
+/* Those of the texts that are numbers. */
+static NumberList list_numbers(Arena *arena, const OptionValues *texts)
+{
+    NumberList numbers = {0};
+    vec_each (each, texts) {
+        Number number;
+        Span text = span_trim(span_of(*each));
+        if (number_parse(text, '.', &number) || number_parse(text, ',', &number))
+            vec_push(arena, &numbers, number.real);
+    }
+    return numbers;
+}
+
+static void take_options(Reading *reading)
+{
+    const ReadOptions *options = &reading->options;
+    check_choice(reading, "--dates", options->dates,
+                 WORDS("day-first", "month-first", "year-first"));
+    check_choice(reading, "--decimal", options->decimal, WORDS("point", "comma"));
+    check_choice(reading, "--stamps", options->stamps, WORDS("starting", "ending"));
+    reading->is_ending = stamps_are_ending(options);
+    reading->time_unit = options->time_unit ? time_unit(span_of(options->time_unit)) : 1;
+    if (!reading->time_unit)
+        report_error(reading->diagnostics, NOWHERE, "--time-unit is ms, s, min, h or d, not '%s'",
+                     options->time_unit);
+    reading->missing_numbers = list_numbers(reading->arena, &options->missing);
+    reading->true_numbers = list_numbers(reading->arena, &options->not_missing);
+    if (reading->true_numbers.count < options->not_missing.count)
+        report_error(reading->diagnostics, NOWHERE, "--not-missing takes a number, such as -200");
 }
 
 static void check_column(const Reading *reading, size_t position)
@@ -108,11 +147,14 @@ EventReader *event_reader_open(Arena *arena, const char *path, const EventTypes 
     size_t errors = diagnostics->errors;
     EventReader *reader = NEW(arena, EventReader);
     Reading *reading = &reader->reading;
-    *reading = (Reading){
-        .arena = arena, .diagnostics = diagnostics, .options = *options, .strings.arena = arena};
+    *reading = (Reading){.arena = arena,
+                         .diagnostics = diagnostics,
+                         .options = *options,
+                         .strings.arena = arena,
+                         .repeated_hour.owner = arena};
     list_inputs(reading, types);
-    check_choice(reading, "--dates", options->dates, "day-first", "month-first");
-    check_choice(reading, "--decimal", options->decimal, "point", "comma");
+    take_options(reading);
+    reader->markers = marker_watch_start(reading, types);
     for (size_t i = 0; i < options->columns.count; i++)
         check_column(reading, i);
     reading->zone = options->zone || !types->zone
@@ -142,6 +184,7 @@ static Outcome read_first_line(EventReader *reader, Event *event)
         return GOT_NOTHING;
     if (reader->format == FORMAT_JSON_LINES ||
         (reader->format == FORMAT_UNKNOWN && looks_like_json(line))) {
+        reader->markers.is_json = true;
         reader->json_lines = json_lines_open(&reader->reading);
         return reader->json_lines ? json_lines_read(reader->json_lines, event) : GOT_STUCK;
     }
@@ -152,11 +195,10 @@ static Outcome read_first_line(EventReader *reader, Event *event)
 static Outcome read_line(EventReader *reader, Event *event)
 {
     reader->reading.is_late = false;
-    if (reader->json_lines)
-        return json_lines_read(reader->json_lines, event);
-    if (reader->table_rows)
-        return table_rows_read(reader->table_rows, event);
-    return read_first_line(reader, event);
+    Outcome outcome = reader->json_lines   ? json_lines_read(reader->json_lines, event)
+                      : reader->table_rows ? table_rows_read(reader->table_rows, event)
+                                           : read_first_line(reader, event);
+    return outcome == GOT_ERROR && reader->reading.is_stuck ? GOT_STUCK : outcome;
 }
 
 static void count_bad_row(EventReader *reader)
@@ -210,7 +252,7 @@ static ReadStatus finish(const EventReader *reader)
 {
     const Reading *reading = &reader->reading;
     Location file = input_whole(reading->input);
-    if (reading->input->state != INPUT_ENDED)
+    if (reading->input->state != INPUT_ENDED || !marker_watch_end(&reader->markers))
         return READ_FAILED;
     if (reading->latest_line > 0 || reader->bad_rows > 0)
         return READ_END;
@@ -236,6 +278,10 @@ ReadStatus event_reader_next(EventReader *reader, Event *event)
         outcome = reader->held.arena ? read_or_skip_line(reader, event) : read_line(reader, event);
     if (outcome == GOT_EVENT) {
         event->fields = reader->reading.fields;
+        event->time -= reader->reading.is_ending;
+        if (marker_watch_wants(&reader->markers, event) &&
+            !marker_watch_see(&reader->markers, event))
+            return reader->status = READ_FAILED;
         return READ_EVENT;
     }
     if (input->state == INPUT_INTERRUPTED)

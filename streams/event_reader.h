@@ -7,6 +7,7 @@
 
 #include "pcpn/base/diagnostics.h"
 #include "pcpn/base/interrupt.h"
+#include "pcpn/base/text.h"
 #include "pcpn/net/event.h"
 #include "streams/time_text.h"
 
@@ -38,6 +39,12 @@ typedef struct ReadOptions {
     void (*before_wait)(void *data);
     void *data;
 } ReadOptions;
+
+/* Then each event is a millisecond before its stamp, and so within the interval that ends there. */
+static inline bool stamps_are_ending(const ReadOptions *options)
+{
+    return options->stamps && string_equal(options->stamps, "ending");
+}
 
 typedef enum ReadStatus {
     READ_EVENT,

@@ -11,6 +11,7 @@ enum { AS_WRITTEN, FOLDED, WITHOUT_UNIT, FORM_COUNT };
 
 typedef struct Name {
     const char *forms[FORM_COUNT];
+    const char *without_zone; /* folded; NULL if it names none */
 } Name;
 
 /* One row, split in one way, considered as the header. */
@@ -56,7 +57,9 @@ static Name name_of(Arena *arena, Span text)
         utf8_append_windows_1252(&written, text);
     const char *whole = text_string(&written), *wide_bracket = strstr(whole, "\uff08");
     const char *unit = wide_bracket ? wide_bracket : whole + strcspn(whole, "([");
-    return (Name){{whole, fold(arena, span_of(whole)), fold(arena, span_between(whole, unit))}};
+    Span zone = zone_label_find(arena, span_of(whole)).text;
+    return (Name){{whole, fold(arena, span_of(whole)), fold(arena, span_between(whole, unit))},
+                  zone.length > 0 ? fold(arena, span_between(whole, zone.bytes)) : NULL};
 }
 
 int64_t header_time_unit(Span name)
@@ -124,11 +127,20 @@ static bool is_named_like(const Name *name, const char *const *stems)
     return false;
 }
 
+static bool is_named_before_zone(const Name *name, const char *const *stems)
+{
+    return name->without_zone && span_is_among(span_of(name->without_zone), stems);
+}
+
 static Match find_named_like(const Candidate *candidate, const char *const *stems)
 {
     Match match = {NO_COLUMN, NO_COLUMN};
     for (size_t i = 0; i < candidate->names.count; i++)
         if (is_named_like(&candidate->names.items[i], stems))
+            note(&match, i);
+    bool is_found = match.column != NO_COLUMN;
+    for (size_t i = 0; !is_found && i < candidate->names.count; i++)
+        if (is_named_before_zone(&candidate->names.items[i], stems))
             note(&match, i);
     return match;
 }
@@ -219,7 +231,21 @@ static bool is_better(const Candidate *a, const Candidate *b)
     return a_found != b_found ? a_found > b_found : a->names.count > b->names.count;
 }
 
-static Candidate choose_row(Reading *reading)
+/* A title such as "Time zone: Europe/Madrid" gives what follows those words; any other, NULL. */
+static const char *zone_in_title(Arena *arena, Span line)
+{
+    for (const char *next = line.bytes; next < span_end(line); next++)
+        for (const char *const *words = WORDS("timezone", "time zone", "time_zone"); *words;
+             words++)
+            if ((size_t)(span_end(line) - next) > strlen(*words) &&
+                strncasecmp(next, *words, strlen(*words)) == 0) {
+                Span rest = span_between(next + strlen(*words), span_end(line));
+                return string_copy(arena, rest.bytes, rest.length);
+            }
+    return NULL;
+}
+
+static Candidate choose_row(Reading *reading, const char **titled_zone)
 {
     Candidate best = {0};
     Row row = {.arena = reading->arena};
@@ -235,6 +261,8 @@ static Candidate choose_row(Reading *reading)
             if (loser.arena)
                 arena_free(loser.arena);
         }
+        if (!*titled_zone && !is_header(&best))
+            *titled_zone = zone_in_title(reading->arena, reading->input->line);
     } while (!is_header(&best) && rows++ < TITLE_ROWS_LIMIT && input_next_line(reading->input));
     return best;
 }
@@ -288,12 +316,51 @@ static void refuse_rivals(const Candidate *candidate, Match match, const char *r
     report_hint(diagnostics, "choose one with %s, or rename the other", option);
 }
 
+#define HOURS "hour", "hourofday", "hourending", "hourbeginning", "hora", "heure", "stunde"
+#define DOUBTFUL_HOURS "hr", "hh", "he"
+
+/* The first row shows whether such a column belongs to the time. */
+static void offer_clock(const Candidate *candidate, Header *header)
+{
+    Match clock = find_named_like(candidate, WORDS(HOURS, "timeofday", "uhrzeit"));
+    header->is_clock_doubtful = clock.column == NO_COLUMN;
+    if (header->is_clock_doubtful)
+        clock = find_named_like(candidate, WORDS(DOUBTFUL_HOURS));
+    header->clock_column = clock.column;
+    header->is_clock_tentative = clock.column != NO_COLUMN;
+}
+
+static void bind_clock(const Candidate *candidate, Header *header)
+{
+    if (header->clock_column == NO_COLUMN && !candidate->reading->options.time && !header->is_ours)
+        offer_clock(candidate, header);
+    if (header->clock_column == NO_COLUMN)
+        return;
+    const Name *name = &candidate->names.items[header->clock_column];
+    header->counts_hours = is_named_like(name, WORDS(HOURS, DOUBTFUL_HOURS)) ||
+                           is_named_before_zone(name, WORDS(HOURS)) ||
+                           header_time_unit(span_of(name->forms[AS_WRITTEN])) == HOUR;
+    if (header->counts_hours)
+        header->minute_column = find_named_like(candidate, WORDS("minute", "minuto")).column;
+}
+
+static void bind_zone(const Candidate *candidate, const Header *header, const char *titled_zone)
+{
+    const char *texts[] = {
+        titled_zone, header->names.items[header->time_column],
+        header->clock_column == NO_COLUMN ? NULL : header->names.items[header->clock_column]};
+    for (size_t i = 0; i < COUNT_OF(texts); i++)
+        if (texts[i] && !reading_take_zone(candidate->reading, span_of(texts[i]), candidate->at))
+            return;
+}
+
 static void bind_time(const Candidate *candidate, Header *header)
 {
     static const char option[] = "--time HEADER[,HEADER]";
     TimeColumns time = find_time(candidate);
     header->time_column = time.first.column;
     header->clock_column = time.second.column;
+    header->minute_column = NO_COLUMN;
     if (!candidate->has_time) {
         Diagnostics *diagnostics = candidate->reading->diagnostics;
         if (time.lacking)
@@ -309,7 +376,11 @@ static void bind_time(const Candidate *candidate, Header *header)
     const Name *name = &candidate->names.items[header->time_column];
     header->is_ours = string_equal(name->forms[AS_WRITTEN], "@time");
     header->time_unit = header->is_ours ? 1 : header_time_unit(span_of(name->forms[AS_WRITTEN]));
+    if (candidate->reading->options.time_unit &&
+        !header_time_unit(span_of(name->forms[AS_WRITTEN])))
+        header->time_unit = candidate->reading->time_unit;
     header->expects_dates = is_named_like(name, WORDS("date", "datetime"));
+    bind_clock(candidate, header);
 }
 
 static bool is_usual_field(const Candidate *candidate, size_t column)
@@ -396,15 +467,37 @@ static void mark_used(bool *is_used, size_t column)
         is_used[column] = true;
 }
 
-static bool bind(const Candidate *candidate, Header *header)
+static void warn_of_skipping(const Reading *reading, Location at, const char *columns)
+{
+    report_warning(reading->diagnostics, at, "columns that the model lacks are skipped: %s",
+                   columns);
+}
+
+void header_drop_clock(Reading *reading, Header *header)
+{
+    size_t column = header->clock_column;
+    header->clock_column = header->minute_column = NO_COLUMN;
+    for (size_t t = 0; t < reading->inputs.count; t++)
+        for (size_t f = 0; f < reading->inputs.items[t].type->fields.count; f++)
+            if (header->field_columns[t][f] == column)
+                return;
+    warn_of_skipping(
+        reading, input_whole(reading->input),
+        string_printf(reading->arena, "'%s'", show(span_of(header->names.items[column])).text));
+}
+
+static bool bind(const Candidate *candidate, Header *header, const char *titled_zone)
 {
     Reading *reading = candidate->reading;
     size_t errors = reading->diagnostics->errors;
     bool *is_used = NEW_ARRAY(candidate->arena, bool, candidate->names.count);
     bind_time(candidate, header);
+    if (candidate->has_time)
+        bind_zone(candidate, header, titled_zone);
     bind_type(candidate, header);
     mark_used(is_used, header->time_column);
     mark_used(is_used, header->clock_column);
+    mark_used(is_used, header->minute_column);
     mark_used(is_used, header->type_column);
     header->field_columns = NEW_ARRAY(reading->arena, size_t *, reading->inputs.count);
     const InputType *only =
@@ -424,14 +517,14 @@ static bool bind(const Candidate *candidate, Header *header)
         return false;
     const char *unused = list_columns(candidate, is_used);
     if (unused)
-        report_warning(reading->diagnostics, candidate->at,
-                       "columns that the model lacks are skipped: %s", unused);
+        warn_of_skipping(reading, candidate->at, unused);
     return true;
 }
 
 bool header_find(Reading *reading, Header *header)
 {
-    Candidate best = choose_row(reading);
+    const char *titled_zone = NULL;
+    Candidate best = choose_row(reading, &titled_zone);
     InputState state = reading->input->state;
     if (!is_header(&best) && (state == INPUT_FAILED || state == INPUT_INTERRUPTED))
         return false;
@@ -441,7 +534,7 @@ bool header_find(Reading *reading, Header *header)
         if (*name->forms[AS_WRITTEN])
             header->width = header->names.count;
     }
-    if (!bind(&best, header))
+    if (!bind(&best, header, titled_zone))
         return false;
     if (!is_header(&best))
         report_error(reading->diagnostics, best.at, "no column is a field of the model");

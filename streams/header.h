@@ -20,10 +20,16 @@ typedef struct Header {
     size_t width; /* up to the last column with a name */
 
     size_t time_column;
-    size_t clock_column; /* NO_COLUMN unless the time of day has its own */
-    size_t type_column;  /* NO_COLUMN if all rows are of the one input */
-    int64_t time_unit;   /* that the header states, in milliseconds, or 0 */
-    bool expects_dates;  /* its name says so */
+    size_t clock_column;  /* NO_COLUMN unless the time of day has its own */
+    size_t minute_column; /* NO_COLUMN unless that holds hours, and the minutes have their own */
+    size_t type_column;   /* NO_COLUMN if all rows are of the one input */
+    int64_t time_unit;    /* that the header states, in milliseconds, or 0 */
+    bool expects_dates;   /* its name says so */
+
+    /* Of the clock's column. */
+    bool counts_hours;       /* its name allows numbers, such as 8 */
+    bool is_clock_tentative; /* it counts only if the time is a mere date */
+    bool is_clock_doubtful;  /* and only if its first cell fits, since `hr` may be a heart rate */
 
     size_t **field_columns; /* by input, then by field; NO_COLUMN for one that is always null */
 } Header;
@@ -31,6 +37,9 @@ typedef struct Header {
 /* Reads from the current line through the header. Returns false after reporting why, unless the
  * input was interrupted. */
 bool header_find(Reading *reading, Header *header);
+
+/* For a tentative clock that turns out to be none. */
+void header_drop_clock(Reading *reading, Header *header);
 
 /* The unit in the likes of "time (s)", "[ms]" or "time_ms", in milliseconds; 0 if there is none. */
 int64_t header_time_unit(Span name);

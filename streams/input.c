@@ -33,6 +33,11 @@ Location input_whole(const Input *input)
     return (Location){.source = &input->origin->source};
 }
 
+bool input_can_reopen(const Input *input)
+{
+    return !input->origin->is_pipe && input->origin->file != STDIN_FILENO;
+}
+
 double input_share_read(const Input *input)
 {
     struct stat status;

@@ -60,6 +60,9 @@ bool input_extend_line(Input *input);
 /* Its next line is the input's next. It must be dropped before the input reads on. */
 Input *input_scout(Arena *arena, const Input *input);
 
+/* Whether another input can be opened by its path, and reads the same from the start. */
+bool input_can_reopen(const Input *input);
+
 /* The share of a file that has been read; 0 for a pipe. */
 double input_share_read(const Input *input);
 

@@ -18,12 +18,11 @@ static bool starts_array(Span line)
 JsonLines *json_lines_open(Reading *reading)
 {
     const ReadOptions *options = &reading->options;
-    const char *idle = options->columns.count   ? "--column"
-                       : options->missing.count ? "--missing"
-                       : options->time          ? "--time"
-                       : options->dates         ? "--dates"
-                       : options->decimal       ? "--decimal"
-                                                : NULL;
+    const char *idle = options->columns.count ? "--column"
+                       : options->time        ? "--time"
+                       : options->dates       ? "--dates"
+                       : options->decimal     ? "--decimal"
+                                              : NULL;
     if (idle && !options->is_one_of_several) {
         report_error(reading->diagnostics, input_whole(reading->input),
                      "%s is for tables, but this is JSON Lines", idle);
@@ -61,6 +60,21 @@ static bool refuse_value(Reading *reading, const JsonMember *member, const char 
     return false;
 }
 
+/* They are milliseconds, and a run may well start some weeks after time 0. So this only warns. */
+static void check_first_time(Reading *reading, Number number, Span text, const char *at)
+{
+    Stamp stamp;
+    bool is_date = text.length >= strlen("YYYYMMDDhh") && stamp_parse_compact(text, false, &stamp);
+    if (reading->latest_line > 0 || reading->options.time_unit ||
+        !(is_date || could_be_epoch_seconds(number.real)))
+        return;
+    report_warning(reading->diagnostics, input_locate(reading->input, at),
+                   "the time %s is read as milliseconds, but looks like %s", show(text).text,
+                   is_date ? "a date" : "seconds since 1970");
+    report_hint(reading->diagnostics, "%s, or give --time-unit ms if that is right",
+                is_date ? "write a date like \"2024-07-01T18:00\"" : "give --time-unit s");
+}
+
 static bool read_time(Reading *reading, const JsonMember *member, int64_t *time)
 {
     Span text = member->value;
@@ -68,10 +82,13 @@ static bool read_time(Reading *reading, const JsonMember *member, int64_t *time)
     Number number;
     Stamp stamp;
     if (number_parse(text, '.', &number)) {
-        if (!reading_time_of_number(reading, number, 1, text, at, time))
+        if (memchr(text.bytes, 'E', text.length) && time_looks_rounded(text, number.real))
+            return reading_refuse_rounded_time(reading, text, at);
+        if (!reading_time_of_number(reading, number, reading->time_unit, text, at, time))
             return false;
-    } else if (member->kind == JSON_STRING && stamp_parse(text, &stamp) && !stamp.is_order_open) {
-        if (!reading_time_of_stamp(reading, stamp, text, at, time))
+        check_first_time(reading, number, text, at);
+    } else if (member->kind == JSON_STRING && stamp_parse(text, &stamp) && !stamp.orders) {
+        if (!reading_time_of_stamp(reading, &stamp, text, at, time))
             return false;
         day_memo_note(&reading->day, span_of(""), text, &stamp, reading->zone, *time);
     } else {
@@ -85,7 +102,7 @@ static bool read_value(Reading *reading, const EventField *field, const JsonMemb
                        FieldValue *value)
 {
     Number number;
-    if (is_word(member, "null"))
+    if (is_word(member, "null") || reading_says_missing(reading, member->value))
         return true;
     if (field->type == FIELD_STRING) {
         if (member->kind != JSON_STRING && !number_parse(member->value, '.', &number))
@@ -100,6 +117,8 @@ static bool read_value(Reading *reading, const EventField *field, const JsonMemb
     }
     if (number_parse(member->value, '.', &number))
         return reading_set_number(reading, field, number, member->value, member->value_at, value);
+    if (number_parse(number_bound(member->value), '.', &number))
+        return reading_set_bound(reading, field, number, member->value, member->value_at, value);
     value->is_null = false;
     bool is_real = field->type == FIELD_DOUBLE || field->type == FIELD_FLOAT;
     if (is_real && number_parse_non_finite(member->value, &value->real))
@@ -275,7 +294,25 @@ static __attribute__((noinline)) Outcome read_and_learn(JsonLines *lines, Event 
     return outcome;
 }
 
+/* The short cut for lines of a known shape does not look for what --missing names. */
+static void drop_missing(const Reading *reading, const EventType *type)
+{
+    for (size_t f = 0; f < type->fields.count; f++) {
+        FieldType field_type = type->fields.items[f].type;
+        FieldValue *value = &reading->fields[f];
+        if (field_type == FIELD_STRING && !value->is_null)
+            value->is_null =
+                reading_says_missing(reading, (Span){value->string.bytes, value->string.length});
+        else if (is_listed(&reading->missing_numbers, field_type, field_number(field_type, value)))
+            value->is_null = true;
+    }
+}
+
 Outcome json_lines_read(JsonLines *lines, Event *event)
 {
-    return json_shapes_read(&lines->shapes, event) ? GOT_EVENT : read_and_learn(lines, event);
+    Outcome outcome =
+        json_shapes_read(&lines->shapes, event) ? GOT_EVENT : read_and_learn(lines, event);
+    if (lines->reading->options.missing.count > 0 && outcome == GOT_EVENT && event->type)
+        drop_missing(lines->reading, event->type);
+    return outcome;
 }

@@ -184,7 +184,8 @@ static inline const char *take_time(const Reading *reading, const char *next, co
     after = number_take_digits(after, end, &digits);
     *time = (int64_t)digits;
     bool is_short = after > next && after - next <= NUMBER_SHORT_DIGITS;
-    return is_short && *time < TIME_LIMIT && *after != '.' && *after != 'e' ? after : NULL;
+    bool is_plain = is_short && reading->time_unit == 1 && *after != '.' && *after != 'e';
+    return is_plain && *time < TIME_LIMIT ? after : NULL;
 }
 
 /* A value as it is mostly written. If more of it follows, the next step's text will not fit. */
@@ -214,14 +215,16 @@ static inline const char *take_usual(const Reading *reading, const Step *step, c
     return *next == 't' ? take_word(next, span_of("true")) : take_word(next, span_of("false"));
 }
 
-static bool set_unusual(const Step *step, const JsonMember *member, int64_t *time)
+static bool set_unusual(const Reading *reading, const Step *step, const JsonMember *member,
+                        int64_t *time)
 {
     Number number;
     if (step->blank == BLANK_SKIPPED)
         return true;
     if (step->blank == BLANK_TIME)
         return number_parse(member->value, '.', &number) && number.is_integer &&
-               scale_to_milliseconds(number, 1, time);
+               !time_looks_rounded(member->value, number.real) &&
+               scale_to_milliseconds(number, reading->time_unit, time);
     if (member->kind == JSON_WORD && span_equal(member->value, span_of("null"))) {
         step->value->is_null = true;
         return true;
@@ -244,7 +247,7 @@ static __attribute__((noinline)) const char *take_unusual(Reading *reading, cons
     JsonMember member;
     bool is_taken = step->blank != BLANK_NONE &&
                     json_object_try_value(reading, next, step->depth, &member) &&
-                    set_unusual(step, &member, time);
+                    set_unusual(reading, step, &member, time);
     return is_taken ? member.value_end : NULL;
 }
 

@@ -186,6 +186,14 @@ bool number_parse_grouped(Span text, char mark, Number *number)
     return number_parse(text, mark, number) || parse_with_groups(text, mark, number);
 }
 
+Span number_bound(Span text)
+{
+    for (const char *const *sign = WORDS(">=", "<=", ">", "<", "\u2265", "\u2264"); *sign; sign++)
+        if (span_starts_with(text, *sign))
+            return span_trim(span_between(text.bytes + strlen(*sign), span_end(text)));
+    return (Span){text.bytes, text.length > 0 && span_end(text)[-1] == '+' ? text.length - 1 : 0};
+}
+
 bool number_parse_non_finite(Span text, double *value)
 {
     if (span_is_among(text, WORDS("nan", "-nan")))

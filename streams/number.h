@@ -68,6 +68,10 @@ bool number_parse(Span text, char mark, Number *number);
  * a typographic minus. */
 bool number_parse_grouped(Span text, char mark, Number *number);
 
+/* What is left of ">5000", "<= 0.5" or "5000+", as a sensor writes a reading beyond its range. It
+ * is empty for any other text. */
+Span number_bound(Span text);
+
 /* NaN, Inf and Infinity, with a sign, in any case. */
 bool number_parse_non_finite(Span text, double *value);
 

@@ -2,7 +2,6 @@
 
 #include "pcpn/base/spelling.h"
 #include "streams/unicode.h"
-#include "streams/words.h"
 
 #include <math.h>
 
@@ -104,6 +103,14 @@ void reading_skip_field(Reading *reading, const InputType *input, Span name, con
 
 /* Values */
 
+bool reading_says_missing(const Reading *reading, Span text)
+{
+    vec_each (missing, &reading->options.missing)
+        if (span_equal(text, span_trim(span_of(*missing))))
+            return true;
+    return false;
+}
+
 bool reading_set_number(Reading *reading, const EventField *field, Number number, Span text,
                         const char *at, FieldValue *value)
 {
@@ -123,6 +130,16 @@ bool reading_set_number(Reading *reading, const EventField *field, Number number
     return false;
 }
 
+bool reading_set_bound(Reading *reading, const EventField *field, Number number, Span text,
+                       const char *at, FieldValue *value)
+{
+    if (reading->bounds++ == 0)
+        report_warning(reading->diagnostics, input_locate(reading->input, at),
+                       "'%s' is beyond the sensor's range; such a value is read as its bound, %s",
+                       show(text).text, show(number_bound(text)).text);
+    return reading_set_number(reading, field, number, text, at, value);
+}
+
 void reading_set_string(Reading *reading, Span text, const char *at, FieldValue *value)
 {
     if (!utf8_is_valid(text)) {
@@ -138,94 +155,4 @@ void reading_set_string(Reading *reading, Span text, const char *at, FieldValue 
         reading->warned_of_encoding = true;
     }
     *value = (FieldValue){.string = {text.bytes, text.length}};
-}
-
-/* Times */
-
-bool reading_time_of_number(Reading *reading, Number number, int64_t unit, Span text,
-                            const char *at, int64_t *time)
-{
-    if (!scale_to_milliseconds(number, unit, time))
-        reading_fail(reading, at, "the time '%s' is beyond the year 9999", show(text).text);
-    else if (unit == 1 && !number.is_integer)
-        reading_fail(reading, at, "the time '%s' has a fraction of a millisecond", show(text).text);
-    else
-        return true;
-    report_hint(reading->diagnostics, "give whole milliseconds, or a date and time");
-    return false;
-}
-
-/* How far a time goes against the order of the rows; negative if it goes with it. */
-static int64_t lateness(const Reading *reading, int64_t time)
-{
-    if (!reading->latest_line)
-        return 0;
-    return reading->options.order == ORDER_NEWEST_FIRST ? time - reading->latest_time
-                                                        : reading->latest_time - time;
-}
-
-/* Of a time that the clocks showed twice: the one that the rows reach first, unless they have
- * passed it. Where rows may be out of order, the nearer one. */
-static int64_t choose_instant(const Reading *reading, const int64_t instants[2])
-{
-    bool is_backwards = reading->options.order == ORDER_NEWEST_FIRST;
-    int64_t behind = lateness(reading, instants[is_backwards]);
-    bool is_passed = behind > reading->options.slack || behind > (instants[1] - instants[0]) / 2;
-    return instants[is_backwards != is_passed];
-}
-
-bool reading_time_of_stamp(Reading *reading, Stamp stamp, Span text, const char *at, int64_t *time)
-{
-    if (!date_exists(stamp.date))
-        return reading_fail(reading, at, "there is no such date as '%s'", show(text).text);
-    int64_t local = date_to_days(stamp.date) * DAY + stamp.clock;
-    int64_t instants[2] = {local - stamp.offset};
-    int count = stamp.has_offset ? 1 : zone_instants(reading->zone, local, instants);
-    if (count == 0) {
-        reading_fail(reading, at, "clocks in %s skipped the time '%s'", zone_name(reading->zone),
-                     show(text).text);
-        report_hint(reading->diagnostics, "if the device ignores daylight saving, give its offset, "
-                                          "as in --zone +01:00");
-        return false;
-    }
-    *time = count == 2 ? choose_instant(reading, instants) : instants[0];
-    if (count == 2 && !reading->warned_of_repeated_hour) {
-        report_warning(reading->diagnostics, input_locate(reading->input, at),
-                       "clocks in %s showed '%s' twice; such a time is read as the earlier one "
-                       "unless that would go backwards",
-                       zone_name(reading->zone), show(text).text);
-        reading->warned_of_repeated_hour = true;
-    }
-    return true;
-}
-
-static void refuse_late_row(Reading *reading, int64_t time, Span text, const char *at)
-{
-    int64_t behind = lateness(reading, time);
-    bool is_backwards = reading->options.order == ORDER_NEWEST_FIRST;
-    reading_fail(reading, at, "the time '%s' is %s %s than that on line %u%s", show(text).text,
-                 word_duration(reading->diagnostics->arena, behind),
-                 is_backwards ? "later" : "earlier", reading->latest_line,
-                 is_backwards ? ", in a file that has its newest rows first" : "");
-    bool may_be_autumn = zone_is_utc(reading->zone) && behind <= HOUR && time > FIRST_DATED_TIME;
-    report_hint(reading->diagnostics, "to have such rows sorted, give --tolerance %llds or more%s",
-                (long long)((behind + SECOND - 1) / SECOND),
-                may_be_autumn ? "; if the clocks were set back, give --zone" : "");
-    reading->is_late = true;
-}
-
-/* A wrong time that stops the run is noted too, so that one stray row gives one error. */
-bool reading_check_order(Reading *reading, int64_t time, Span text, const char *at)
-{
-    int64_t behind = lateness(reading, time);
-    if (behind <= 0 || reading->options.order == ORDER_ANY) {
-        reading_note_time(reading, time);
-        return true;
-    }
-    if (behind <= reading->options.slack)
-        return true;
-    refuse_late_row(reading, time, text, at);
-    if (!reading->options.skips_bad_rows)
-        reading_note_time(reading, time);
-    return false;
 }

@@ -7,11 +7,22 @@
 #include "streams/day_memo.h"
 #include "streams/input.h"
 #include "streams/number.h"
+#include "streams/repeated_hour.h"
+#include "streams/zone_label.h"
 
 #include <math.h>
 
 /* Unknown names are remembered so as to warn once; an endless stream may have endlessly many. */
 enum { UNKNOWN_NAMES_LIMIT = 20 };
+
+/* A bare number is seconds since 1970 between the years 2001 and 2100, and milliseconds since 1970
+ * from 1973 on. A smaller one counts from a start of its own, in a unit that it does not tell. */
+#define FIRST_EPOCH_SECOND 1e9
+#define LAST_EPOCH_SECOND 4102444800.0
+#define FIRST_EPOCH_MILLISECOND 1e11
+#define LAST_EPOCH_MILLISECOND 1e13
+
+typedef VEC(double) NumberList;
 
 typedef enum Outcome {
     GOT_EVENT,
@@ -31,7 +42,16 @@ typedef struct Reading {
     Diagnostics *diagnostics;
     ReadOptions options;
     Input *input;
+    bool is_stuck; /* every later line would repeat the error of this one */
+
+    NumberList missing_numbers, true_numbers; /* of --missing and --not-missing */
+    uint64_t bounds;                          /* values that were beyond a range */
+
     const Zone *zone;
+    ZoneLabel label;   /* what the header says of the zone */
+    int64_t time_unit; /* of --time-unit, or else 1 */
+    bool is_ending;    /* a stamp is the end of its row's interval */
+    bool has_clocks;   /* so a date alone is a midnight, and not a whole day */
 
     VEC(InputType) inputs;
     Table inputs_by_name;
@@ -46,9 +66,10 @@ typedef struct Reading {
     uint32_t latest_line; /* 0 before the first time */
     bool is_late;         /* that is what is wrong with the current row */
     DayMemo day;
+    RepeatedHour repeated_hour;
 
     Table unknown_names;
-    bool warned_of_encoding, warned_of_repeated_hour;
+    bool warned_of_encoding, warned_of_repeated_hour, warned_of_hour_24;
 } Reading;
 
 /* Forgets the last event's strings, and makes room for those of the current line. */
@@ -82,6 +103,34 @@ static inline bool number_to_field(const Number *number, FieldType type, FieldVa
     return type == FIELD_LONG || (number->integer >= INT32_MIN && number->integer <= INT32_MAX);
 }
 
+/* NaN for a null, and for what is no number. */
+static inline double field_number(FieldType type, const FieldValue *value)
+{
+    if (value->is_null || type == FIELD_BOOL || type == FIELD_STRING)
+        return NAN;
+    return type == FIELD_FLOAT || type == FIELD_DOUBLE ? value->real : (double)value->integer;
+}
+
+/* Whether the list has the number, as a field of that type would hold it. */
+static inline bool is_listed(const NumberList *list, FieldType type, double number)
+{
+    vec_each (listed, list)
+        if ((type == FIELD_FLOAT ? (float)*listed : *listed) == number)
+            return true;
+    return false;
+}
+
+/* Whether --missing names the text. */
+bool reading_says_missing(const Reading *reading, Span text);
+
+static inline bool could_be_epoch_seconds(double number)
+{
+    return number >= FIRST_EPOCH_SECOND && number < LAST_EPOCH_SECOND;
+}
+
+/* As 1.70928E+12 does: it has an exponent as C writes them, and too few digits for a second. */
+bool time_looks_rounded(Span text, double number);
+
 static inline void reading_note_time(Reading *reading, int64_t time)
 {
     reading->latest_time = time;
@@ -92,9 +141,18 @@ static inline void reading_note_time(Reading *reading, int64_t time)
 
 bool reading_set_number(Reading *reading, const EventField *field, Number number, Span text,
                         const char *at, FieldValue *value);
+/* For a value such as ">5000", of which `number` is the bound. */
+bool reading_set_bound(Reading *reading, const EventField *field, Number number, Span text,
+                       const char *at, FieldValue *value);
+
+/* Takes the zone that a piece of the header names, if it names one. */
+bool reading_take_zone(Reading *reading, Span text, Location at);
+
+bool reading_refuse_rounded_time(Reading *reading, Span text, const char *at);
 bool reading_time_of_number(Reading *reading, Number number, int64_t unit, Span text,
                             const char *at, int64_t *time);
-bool reading_time_of_stamp(Reading *reading, Stamp stamp, Span text, const char *at, int64_t *time);
+bool reading_time_of_stamp(Reading *reading, const Stamp *stamp, Span text, const char *at,
+                           int64_t *time);
 bool reading_check_order(Reading *reading, int64_t time, Span text, const char *at);
 
 /* Text that is not UTF-8 is taken to be Windows-1252, with a warning. */

@@ -1,5 +1,6 @@
 #include "streams/stamp.h"
 
+#include "pcpn/base/arena.h"
 #include "pcpn/base/zone.h"
 
 #include <math.h>
@@ -80,12 +81,26 @@ static void skip_weekday(Cursor *cursor)
     take_spaces(cursor);
 }
 
-static bool take_year(Cursor *cursor, bool may_be_short, int *year)
+static int full_year(int short_year)
+{
+    return short_year + (short_year >= FIRST_SHORT_YEAR ? 1900 : 2000);
+}
+
+/* Returns how many digits it took. */
+static int take_year(Cursor *cursor, int *year)
 {
     int digits = take_number(cursor, 4, year);
-    if (digits == 2)
-        *year += *year >= FIRST_SHORT_YEAR ? 1900 : 2000;
-    return digits == 4 || (digits == 2 && may_be_short);
+    if (digits <= 2)
+        *year = full_year(*year);
+    return digits;
+}
+
+Date stamp_date(const Stamp *stamp, DateOrders order)
+{
+    Date date = stamp->date;
+    if (order == YEAR_FIRST)
+        return (Date){full_year(date.day), date.month, date.year % 100};
+    return order == MONTH_FIRST ? (Date){date.year, date.day, date.month} : date;
 }
 
 /* July 1, 2024 */
@@ -95,7 +110,7 @@ static bool take_date_from_month(Cursor *cursor, Date *date)
     if (!date->month || !take_spaces(cursor) || !take_number(cursor, 2, &date->day))
         return false;
     take(cursor, ',');
-    return take_spaces(cursor) && take_year(cursor, false, &date->year);
+    return take_spaces(cursor) && take_year(cursor, &date->year) == 4;
 }
 
 /* 2024-07-01, 1/7/2024, 01-Jul-24, 20240701 */
@@ -121,9 +136,16 @@ static bool take_date_from_number(Cursor *cursor, Stamp *stamp)
         return take_number(cursor, 2, &date->day) > 0;
     }
     date->day = first;
-    stamp->is_order_open = !is_named;
-    /* 24-07-01 may as well start with its year. */
-    return digits <= 2 && take_year(cursor, is_named || mark != '-', &date->year);
+    int last_digits = take_year(cursor, &date->year);
+    bool may_end_in_year = last_digits == 2 || last_digits == 4;
+    bool may_start_with_year =
+        digits == 2 && (last_digits == 2 || (last_digits == 1 && mark == '/'));
+    if (!is_named) {
+        stamp->orders = (may_end_in_year ? DAY_FIRST | MONTH_FIRST : 0) |
+                        (may_start_with_year ? YEAR_FIRST : 0);
+        stamp->mark = mark;
+    }
+    return digits <= 2 && (may_end_in_year || stamp->orders);
 }
 
 /* Times of day */
@@ -177,6 +199,7 @@ static bool take_clock(Cursor *cursor, bool may_be_basic, Stamp *stamp)
     if (minutes >= 60 || seconds >= 60 || !take_half_day(cursor, &hours, &stamp->is_half_day))
         return false;
     stamp->clock = (((int64_t)hours * 60 + minutes) * 60 + seconds) * SECOND + milliseconds;
+    stamp->has_clock = true;
     if (cursor->next == cursor->end)
         return true;
     stamp->has_offset = true;
@@ -198,6 +221,22 @@ bool stamp_parse(Span text, Stamp *stamp)
         take(&cursor, 'T') || take(&cursor, 't') || take(&cursor, ',') || take(&cursor, '_');
     return (take_spaces(&cursor) || has_mark) && take_clock(&cursor, true, stamp) &&
            stamp->clock <= DAY;
+}
+
+bool stamp_parse_compact(Span text, bool has_short_year, Stamp *stamp)
+{
+    Cursor cursor = {text.bytes, span_end(text)};
+    int year, parts[5] = {0}, year_digits = has_short_year ? 2 : 4; /* from the month on */
+    size_t count = 0;
+    if (text.length % 2 != 0 || take_number(&cursor, year_digits, &year) != year_digits)
+        return false;
+    while (count < COUNT_OF(parts) && take_number(&cursor, 2, &parts[count]) == 2)
+        count++;
+    *stamp = (Stamp){{has_short_year ? full_year(year) : year, parts[0], parts[1]},
+                     .has_clock = count > 2,
+                     .clock = (((int64_t)parts[2] * 60 + parts[3]) * 60 + parts[4]) * SECOND};
+    return cursor.next == cursor.end && stamp->date.year >= 1900 && stamp->date.year < 2100 &&
+           date_exists(stamp->date) && parts[3] < 60 && parts[4] < 60 && stamp->clock <= DAY;
 }
 
 bool stamp_parse_clock(Span text, Stamp *stamp)

@@ -7,9 +7,16 @@
 #include "pcpn/base/span.h"
 #include "streams/number.h"
 
+/* A set of these. */
+enum { DAY_FIRST = 1, MONTH_FIRST = 2, YEAR_FIRST = 4, ANY_ORDER = 7 };
+typedef unsigned DateOrders;
+
 typedef struct Stamp {
-    Date date;          /* it may not exist */
-    bool is_order_open; /* as in 03/04/2024: read as day first, but it may be month first */
+    Date date; /* it may not exist */
+    DateOrders
+        orders; /* in which the likes of 03/04/24 can be read; `date` then has the day first */
+    char mark;  /* between the parts of such a date */
+    bool has_clock;
     bool has_offset;
     bool is_half_day;  /* it has AM or PM */
     Span clock_digits; /* the time of day as written, without those or the offset */
@@ -19,6 +26,13 @@ typedef struct Stamp {
 
 /* A date, then perhaps a time of day and an offset. */
 bool stamp_parse(Span text, Stamp *stamp);
+
+/* Digits alone, from 20240701 to 20240701182030, for a time that exists in 1900 to 2099; or the
+ * same with two digits for the year. */
+bool stamp_parse_compact(Span text, bool has_short_year, Stamp *stamp);
+
+/* Its date, read in one of its orders. */
+Date stamp_date(const Stamp *stamp, DateOrders order);
 
 /* A time of day, and perhaps an offset, added to the stamp. The hours may go beyond a day. */
 bool stamp_parse_clock(Span text, Stamp *stamp);

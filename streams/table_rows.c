@@ -1,6 +1,6 @@
 #include "streams/table_rows.h"
 
-#include "streams/cells.h"
+#include "streams/cell_times.h"
 
 /* Loggers put units, and how each value was sampled, below the header. */
 enum { UNIT_ROWS_LIMIT = 3 };
@@ -34,12 +34,6 @@ static bool is_date(Cell cell)
     return stamp_parse(span_trim(cell.text), &stamp);
 }
 
-static bool is_clock(Cell cell)
-{
-    Stamp stamp;
-    return !is_date(cell) && stamp_parse_clock(span_trim(cell.text), &stamp);
-}
-
 /* No cell is a number or a date, and the time is not a faulty one. */
 static bool holds_units(const Cells *cells)
 {
@@ -54,13 +48,15 @@ static bool holds_units(const Cells *cells)
     return time.length == 0 || !is_digit(*time.bytes);
 }
 
-static void skip_units(Cells *cells)
+static bool skip_units(Cells *cells)
 {
     Header *header = &cells->header;
+    Span unit = cells_at(cells, header->time_column).text;
     if (!header->time_unit)
-        header->time_unit = header_time_unit(cells_at(cells, header->time_column).text);
+        header->time_unit = header_time_unit(unit);
     report_warning(cells->reading->diagnostics, input_locate(cells->reading->input, NULL),
                    "this row has no time and no numbers, so it is skipped as a row of units");
+    return reading_take_zone(cells->reading, unit, input_locate(cells->reading->input, unit.bytes));
 }
 
 /* R writes a name before each row, in quotes unless told otherwise, but no header above them. */
@@ -72,18 +68,6 @@ static bool has_row_names(const Cells *cells)
         return false;
     return is_date(row_cell(row, time + 1)) ||
            (row_cell(row, 0).is_quoted && row_width(row) > cells->header.width);
-}
-
-static void learn_from_first_row(Cells *cells)
-{
-    Header *header = &cells->header;
-    cells->shift = has_row_names(cells);
-    size_t first = header->time_column, second = header->clock_column;
-    if (second != NO_COLUMN && is_clock(cells_at(cells, first)) &&
-        is_date(cells_at(cells, second))) {
-        header->time_column = second;
-        header->clock_column = first;
-    }
 }
 
 /* Every row */
@@ -162,12 +146,12 @@ Outcome table_rows_read(TableRows *rows, Event *event)
     if (width == 0)
         return GOT_NOTHING;
     if (!rows->has_started) {
-        if (holds_units(cells) && rows->unit_rows++ < UNIT_ROWS_LIMIT) {
-            skip_units(cells);
-            return GOT_NOTHING;
-        }
-        learn_from_first_row(cells);
+        if (holds_units(cells) && rows->unit_rows++ < UNIT_ROWS_LIMIT)
+            return skip_units(cells) ? GOT_NOTHING : GOT_STUCK;
+        cells->shift = has_row_names(cells);
         rows->has_started = true;
+        if (!cells_find_clock(cells))
+            return GOT_STUCK;
     }
-    return read_event(cells, width, event) ? GOT_EVENT : cells->is_stuck ? GOT_STUCK : GOT_ERROR;
+    return read_event(cells, width, event) ? GOT_EVENT : GOT_ERROR;
 }

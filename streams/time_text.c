@@ -100,7 +100,7 @@ bool time_parse(const char *option, const char *text, const Zone *zone, int64_t 
     Stamp stamp;
     if (parse_duration(trimmed, time) || parse_elapsed(trimmed, time))
         return true;
-    if (!stamp_parse(trimmed, &stamp) || stamp.is_order_open || !date_exists(stamp.date)) {
+    if (!stamp_parse(trimmed, &stamp) || stamp.orders || !date_exists(stamp.date)) {
         report_error(diagnostics, NOWHERE, "%s: '%s' is not a time", option, text);
         report_hint(diagnostics, "give milliseconds, a duration such as 300min, or a date and time "
                                  "such as 2024-07-01T18:20:00");
