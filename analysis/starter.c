@@ -1,4 +1,5 @@
-/* The file is read twice: for its columns, and then as `run` will read it, for their values. */
+/* The file is read for its columns, for its markers, and then as `run` will read it, for the
+ * values. */
 #include "analysis/starter.h"
 
 #include "analysis/testbed.h"
@@ -6,6 +7,7 @@
 #include "models/cep_layout.h"
 #include "pcpn/base/table.h"
 #include "streams/event_files.h"
+#include "streams/markers.h"
 #include "streams/survey.h"
 #include "streams/words.h"
 
@@ -20,8 +22,7 @@ enum { MOST_SAMPLES = 4096, MOST_NAMES = 1000, READINGS_IN_WINDOW = 4 };
 typedef struct Profile {
     const SurveyedField *surveyed;
     uint64_t present, missing;
-    double least, next_least, most;
-    uint64_t at_least;   /* how many values are the least */
+    double least, most;
     VEC(double) samples; /* every so many */
     uint64_t stride;
     Table names; /* of a string: up to MOST_NAMES different ones */
@@ -98,14 +99,7 @@ static void make_types(Starter *starter)
 
 static void note_number(Arena *arena, Profile *profile, double number)
 {
-    if (number < profile->least) {
-        profile->next_least = profile->least;
-        profile->least = number;
-        profile->at_least = 0;
-    } else if (number > profile->least) {
-        profile->next_least = fmin(profile->next_least, number);
-    }
-    profile->at_least += number == profile->least;
+    profile->least = fmin(profile->least, number);
     profile->most = fmax(profile->most, number);
     if (profile->present % profile->stride == 0)
         vec_push(arena, &profile->samples, number);
@@ -136,9 +130,8 @@ static bool profile_file(Starter *starter, const char *path, const ReadOptions *
         const SurveyedType *type = &starter->survey.types.items[t];
         starter->profiles[t] = NEW_ARRAY(arena, Profile, type->fields.count);
         for (size_t f = 0; f < type->fields.count; f++)
-            starter->profiles[t][f] =
-                (Profile){&type->fields.items[f], .least = INFINITY, .next_least = INFINITY,
-                          .most = -INFINITY, .stride = 1};
+            starter->profiles[t][f] = (Profile){&type->fields.items[f], .least = INFINITY,
+                                                .most = -INFINITY, .stride = 1};
     }
     EventFiles *files = event_files_open(arena, &(OptionValues){&path, 1, 1}, &starter->types,
                                          options, diagnostics);
@@ -151,29 +144,33 @@ static bool profile_file(Starter *starter, const char *path, const ReadOptions *
     return status == READ_END;
 }
 
-static bool add_missing(Arena *arena, ReadOptions *options, const char *text)
+static void add_missing(Arena *arena, ReadOptions *options, const OptionValues *texts)
 {
-    vec_each (known, &options->missing)
-        if (string_equal(*known, text))
-            return false;
-    vec_push(arena, &options->missing, text);
-    return true;
+    vec_each (text, texts) {
+        bool is_known = false;
+        vec_each (known, &options->missing)
+            is_known |= string_equal(*known, *text);
+        if (!is_known)
+            vec_push(arena, &options->missing, *text);
+    }
 }
 
-/* Loggers mark a lost reading with the likes of -999: again and again, and far below all else. */
-static bool add_sentinels(const Starter *starter, ReadOptions *options)
+/* Without a number there is nothing else to do with such a word, but it hides the highest readings.
+ */
+static void warn_of_overloads(const SurveyedField *field, const char *path,
+                              Diagnostics *diagnostics)
 {
-    bool has_added = false;
-    for (size_t t = 0; starter->survey.is_table && t < starter->types.count; t++) {
-        for (size_t f = 0; f < starter->types.items[t].fields.count; f++) {
-            const Profile *profile = &starter->profiles[t][f];
-            if (profile->least <= -99 && profile->at_least > 1 &&
-                profile->next_least > profile->least / 2 && isfinite(profile->next_least))
-                has_added |= add_missing(starter->arena, options,
-                                         string_printf(starter->arena, "%.15g", profile->least));
-        }
+    vec_each (word, &field->oddities) {
+        if (!span_is_among(span_of(*word),
+                           WORDS("ol", "ovl", "over", "overload", "overflow", "overrange",
+                                 "over range", "out of range", "hi", "high", "max", "sat")))
+            continue;
+        report_warning(diagnostics, (Location){.source = &(Source){.path = path}},
+                       "'%s' in '%s' may be a reading beyond the range; as a missing value it sets "
+                       "off no alert",
+                       *word, field->name);
+        report_hint(diagnostics, "if it is one, replace it by the end of the range, as in >5000");
     }
-    return has_added;
 }
 
 /* Writing */
@@ -208,7 +205,6 @@ static const char *field_text(Arena *arena, const EventField *field)
 static void write_type(Text *out, const EventType *type, const Profile *profiles)
 {
     static const char *const names[] = {[FIELD_BOOL] = "bool",
-                                        [FIELD_INT] = "int",
                                         [FIELD_LONG] = "long",
                                         [FIELD_DOUBLE] = "double",
                                         [FIELD_STRING] = "string"};
@@ -317,6 +313,8 @@ static void write_pattern(Text *out, const Starter *starter, const EventType *ty
 
 static void write_model(Text *out, const Starter *starter)
 {
+    if (!zone_is_utc(starter->survey.zone))
+        text_printf(out, "zone \"%s\"\n\n", zone_name(starter->survey.zone));
     for (size_t t = 0; t < starter->types.count; t++)
         write_type(out, &starter->types.items[t], starter->profiles[t]);
     for (size_t t = 0; t < starter->types.count; t++) {
@@ -341,22 +339,20 @@ bool starter_write(Text *out, const char *path, ReadOptions *options, const char
     if (!survey_file(arena, path, options, &starter.survey, diagnostics))
         return false;
     make_types(&starter);
-    vec_each (type, &starter.survey.types)
-        vec_each (field, &type->fields)
-            vec_each (oddity, &field->oddities)
-                add_missing(arena, options, *oddity);
+    vec_each (type, &starter.survey.types) {
+        vec_each (field, &type->fields) {
+            add_missing(arena, options, &field->oddities);
+            warn_of_overloads(field, path, diagnostics);
+        }
+    }
+    OptionValues markers = markers_in_file(arena, path, &starter.types, options);
+    add_missing(arena, options, &markers);
     if (!profile_file(&starter, path, options, diagnostics))
         return false;
-    Diagnostics *repeated = NEW(arena, Diagnostics);
-    repeated->arena = arena;
-    if (add_sentinels(&starter, options) && !profile_file(&starter, path, options, repeated)) {
-        diagnostics_append_new(diagnostics, repeated);
-        return false;
-    }
     *summary =
         string_printf(arena, "%s from %s to %s", word_counted(arena, starter.account->taken, "row"),
-                      word_time(arena, starter.account->first_time),
-                      word_time(arena, starter.account->last_time));
+                      time_text(arena, starter.survey.zone, starter.account->first_time),
+                      time_text(arena, starter.survey.zone, starter.account->last_time));
     write_model(out, &starter);
     return true;
 }

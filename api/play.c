@@ -3,6 +3,7 @@
 #include "analysis/unfinished.h"
 #include "api/document.h"
 #include "api/game_report.h"
+#include "api/history.h"
 #include "api/live/actions.h"
 #include "api/live/live.h"
 #include "api/lookahead.h"
@@ -56,9 +57,12 @@ static bool prepare(Play *play, Purpose purpose)
     if (!document_compile(session, request, document, &input, purpose, &play->playable))
         return false;
     const EventInterface *interface = play->playable.interface;
-    return request_is_live(request) ||
-           request_limits_in(session, request, interface ? interface->types.zone : NULL,
-                             &play->limits);
+    if (!request_is_live(request) &&
+        !request_limits_in(session, request, interface ? interface->types.zone : NULL,
+                           &play->limits))
+        return false;
+    play->limits.until = scenario_until(&input, play->limits.until);
+    return true;
 }
 
 static bool start(Play *play, SimulationOptions *options)

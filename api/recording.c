@@ -2,6 +2,7 @@
 
 #include "analysis/examples/judge.h"
 #include "api/feed.h"
+#include "api/history.h"
 
 bool document_load_model(Session *session, const Request *request, const char *command,
                          Document *document)
@@ -145,6 +146,7 @@ static bool record_scenario(Session *session, const Request *request, const Docu
     if (!request_limits_in(session, request, document->model->zone, &limits) ||
         !document_compile(session, request, document, input, FOR_EVENTS, &playable))
         return false;
+    limits.until = scenario_until(input, limits.until);
     Echo echo = {chronicle, &playable.interface->types};
     SimulationOptions options = {playable.interface, .on_event = note_echo, .data = &echo,
                                  .interrupt = session->host->interrupt};

@@ -6,11 +6,12 @@
 #include "streams/json_object.h"
 
 /* More than these are taken for keys that are really data. */
-enum { MOST_TYPES = 100, MOST_FIELDS = 300, MOST_ODDITIES = 3 };
+enum { MOST_TYPES = 100, MOST_FIELDS = 300, MOST_ODDITIES = 3, MOST_SPELLINGS = 1000 };
 
 typedef struct Surveying {
     Arena *arena;
     Survey *survey;
+    Reading *reading;
     JsonMembers members;
     Text path;
 } Surveying;
@@ -55,30 +56,49 @@ static void note_word(Arena *arena, SurveyedField *field, Span text)
         vec_push(arena, &field->oddities, string_copy(arena, text.bytes, text.length));
 }
 
-/* False if it is no number. One with zeros in front is a code, which must keep them. */
-static bool note_number(SurveyedField *field, Span text)
+/* Such as 007, 12E3, +34600123456 or the twenty digits of a card, which a number would not keep. */
+static bool is_code(Span text, const Number *number)
+{
+    enum { SHORTEST_TELEPHONE_NUMBER = 8 };
+    size_t digits = 0;
+    for (size_t i = 0; i < text.length; i++)
+        digits += is_digit(text.bytes[i]);
+    if (text.length > 1 && text.bytes[0] == '0' && is_digit(text.bytes[1]))
+        return true;
+    if (digits == text.length)
+        return !number->is_integer;
+    return digits + 1 == text.length &&
+           (memchr(text.bytes, 'E', text.length) ||
+            (*text.bytes == '+' && digits >= SHORTEST_TELEPHONE_NUMBER));
+}
+
+static bool parse_any_number(Span text, Number *number)
+{
+    return number_parse(text, ',', number) || number_parse_grouped(text, '.', number) ||
+           number_parse_grouped(text, ',', number);
+}
+
+/* False if it is no number. */
+static bool note_number(Arena *arena, SurveyedField *field, Span text)
 {
     Number number;
-    bool is_code = text.length > 1 && text.bytes[0] == '0' && is_digit(text.bytes[1]);
     if (number_parse_non_finite(text, &number.real)) {
         field->fractions++;
         return true;
     }
-    if (is_code || !(number_parse(text, ',', &number) || number_parse_grouped(text, '.', &number) ||
-                     number_parse_grouped(text, ',', &number)))
+    if (!parse_any_number(text, &number) && !parse_any_number(number_bound(text), &number))
         return false;
-    if (number.has_mark || !number.is_integer)
-        field->fractions++;
-    else if (number.integer < INT32_MIN || number.integer > INT32_MAX)
-        field->longs++;
-    else
-        field->wholes++;
+    field->codes += is_code(text, &number);
+    ++*(number.has_mark || !number.is_integer ? &field->fractions : &field->wholes);
+    if (field->spellings.entries.count < MOST_SPELLINGS)
+        table_put_bytes(arena, &field->spellings, text.bytes, text.length, field);
     return true;
 }
 
 static void note_cell(Surveying *surveying, const Cells *cells, SurveyedField *field, Span text)
 {
-    if (text.length == 0 || cells_say_no_value(cells, text) || note_number(field, text))
+    if (text.length == 0 || cells_say_no_value(cells, text) ||
+        note_number(surveying->arena, field, text))
         return;
     if (span_is_among(text, WORDS("true", "false", "yes", "no", "on", "off")))
         field->truths++;
@@ -95,6 +115,7 @@ static void survey_row(Surveying *surveying, const Cells *cells)
     for (size_t column = 0; type && column < header->names.count; column++) {
         Span text = span_trim(cells_at(cells, column).text);
         if (column == header->time_column || column == header->clock_column ||
+            column == header->minute_column ||
             (named != NO_COLUMN && (column == named || text.length == 0)))
             continue;
         SurveyedField *field = field_named(surveying, type, span_of(header->names.items[column]));
@@ -103,13 +124,17 @@ static void survey_row(Surveying *surveying, const Cells *cells)
     }
 }
 
-static void note_member(SurveyedField *field, const JsonMember *member)
+static void note_member(Surveying *surveying, SurveyedField *field, const JsonMember *member)
 {
-    double real;
-    if (member->kind == JSON_STRING && !number_parse_non_finite(member->value, &real))
+    Number number;
+    Span text = member->value;
+    if (reading_says_missing(surveying->reading, text))
+        return;
+    if (member->kind == JSON_STRING && !number_parse_non_finite(text, &number.real) &&
+        !number_parse(number_bound(text), '.', &number))
         field->words++;
-    else if (!note_number(field, member->value))
-        field->truths += !span_equal(member->value, span_of("null"));
+    else if (!note_number(surveying->arena, field, text))
+        field->truths += !span_equal(text, span_of("null"));
 }
 
 static void survey_members(Surveying *surveying, SurveyedType *type, const JsonMember *member,
@@ -126,15 +151,16 @@ static void survey_members(Surveying *surveying, SurveyedType *type, const JsonM
             SurveyedField *field = field_named(surveying, type, (Span){path->bytes, path->length});
             if (field) {
                 field->is_nested = prefix > 0;
-                note_member(field, member);
+                note_member(surveying, field, member);
             }
         }
         text_truncate(path, prefix);
     }
 }
 
-static void survey_line(Surveying *surveying, Reading *reading)
+static void survey_line(Surveying *surveying)
 {
+    Reading *reading = surveying->reading;
     JsonMembers *members = &surveying->members;
     reading_start_event(reading);
     if (!json_object_split(reading, members) || members->count < 2)
@@ -148,21 +174,77 @@ static void survey_line(Surveying *surveying, Reading *reading)
         survey_members(surveying, type, members->items, members->count);
 }
 
-static FieldType narrowest_type(SurveyedField *field, bool is_table)
+/* Types */
+
+/* The last word of a name such as "Sensor ID", "device_id" or "stationId". */
+static Span last_word(const char *name)
+{
+    const char *end = name + strlen(name), *start;
+    while (end > name && !is_letter(end[-1]))
+        end--;
+    for (start = end; start > name && is_letter(start[-1]); start--)
+        if (start < end && *start <= 'Z' && start[-1] >= 'a')
+            break;
+    return span_between(start, end);
+}
+
+/* Whether there is a 1.10 beside a 1.1 or a 1.9. A program writes a measurement either with so many
+ * decimals or without zeros at the end, and only a label has it both ways. */
+static bool has_telling_zeros(Arena *arena, const SurveyedField *field)
+{
+    Table short_ones = {0}; /* by what comes before the mark */
+    for (int round = 0; round < 2; round++) {
+        vec_each (entry, &field->spellings.entries) {
+            const char *text = entry->key;
+            size_t whole = 0;
+            while (whole < entry->length && is_digit(text[whole]))
+                whole++;
+            if (whole == entry->length || *text == '0')
+                continue;
+            size_t decimals = entry->length - whole - 1;
+            if (round == 0 && decimals == 1)
+                table_put_bytes(arena, &short_ones, text, whole, &short_ones);
+            if (round == 1 && decimals == 2 && text[entry->length - 1] == '0' &&
+                table_get_bytes(&short_ones, text, whole))
+                return true;
+        }
+    }
+    return false;
+}
+
+/* Whether its numbers name things, and do not measure them. */
+static bool holds_labels(Arena *arena, const SurveyedField *field)
+{
+    enum { FEW_THINGS = 100 };
+    size_t different = field->spellings.entries.count;
+    bool do_recur = different <= FEW_THINGS && 2 * different <= field->wholes + field->fractions;
+    Span word = last_word(field->name);
+    if (field->codes > 0 ||
+        span_is_among(word, WORDS("id", "uid", "identifier", "serial", "imei", "iccid", "zip",
+                                  "postcode", "version", "firmware")))
+        return true;
+    bool names_thing =
+        span_is_among(word, WORDS("sensor", "device", "station", "node", "room", "site", "channel",
+                                  "meter", "probe", "logger", "card"));
+    if (names_thing && do_recur && field->fractions > 0)
+        return true;
+    return (names_thing || do_recur) && has_telling_zeros(arena, field);
+}
+
+static FieldType choose_type(Arena *arena, SurveyedField *field, bool is_table)
 {
     enum { NUMBERS_FOR_AN_ODDITY = 9 };
-    size_t numbers = field->wholes + field->longs + field->fractions;
+    size_t numbers = field->wholes + field->fractions;
     bool are_odd = is_table && field->oddities.count <= MOST_ODDITIES &&
                    numbers >= NUMBERS_FOR_AN_ODDITY * field->words;
-    if ((field->words > 0 && !are_odd) || (field->truths > 0 && numbers > 0)) {
+    if ((field->words > 0 && !are_odd) ||
+        (numbers > 0 && (field->truths > 0 || holds_labels(arena, field)))) {
         field->oddities.count = 0;
         return FIELD_STRING;
     }
     if (field->truths > 0)
         return FIELD_BOOL;
-    return field->fractions > 0 || numbers == 0 ? FIELD_DOUBLE
-           : field->longs > 0                   ? FIELD_LONG
-                                                : FIELD_INT;
+    return field->fractions > 0 || numbers == 0 ? FIELD_DOUBLE : FIELD_LONG;
 }
 
 bool survey_file(Arena *arena, const char *path, const ReadOptions *options, Survey *survey,
@@ -177,6 +259,7 @@ bool survey_file(Arena *arena, const char *path, const ReadOptions *options, Sur
     ReadOptions own = *options;
     own.order = ORDER_ANY;
     EventReader *reader = event_reader_open(arena, path, &types, &own, said);
+    surveying.reading = reader ? event_reader_reading(reader) : NULL;
     ReadStatus status = READ_FAILED;
     for (Event event; reader && (status = event_reader_next(reader, &event)) == READ_EVENT;) {
         const Cells *cells = event_reader_cells(reader);
@@ -184,8 +267,11 @@ bool survey_file(Arena *arena, const char *path, const ReadOptions *options, Sur
         if (cells)
             survey_row(&surveying, cells);
         else
-            survey_line(&surveying, event_reader_reading(reader));
+            survey_line(&surveying);
     }
+    survey->zone = options->zone || !reader
+                       ? zone_load(arena, options->zone, NOWHERE, &(Diagnostics){.arena = arena})
+                       : surveying.reading->zone;
     vec_each (diagnostic, &said->list) /* the warnings are of fields that were not asked for */
         if (diagnostic->severity == SEVERITY_ERROR)
             diagnostics_add(diagnostics, diagnostic);
@@ -194,6 +280,6 @@ bool survey_file(Arena *arena, const char *path, const ReadOptions *options, Sur
                      "this file has no events");
     vec_each (type, &survey->types)
         vec_each (field, &type->fields)
-            field->type = narrowest_type(field, survey->is_table);
+            field->type = choose_type(arena, field, survey->is_table);
     return status == READ_END && survey->types.count > 0;
 }

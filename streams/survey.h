@@ -1,8 +1,9 @@
 /* What a file of events holds, found without a model: its types of event, and for each field the
- * narrowest type that all its values fit. */
+ * type that its values fit. Whole numbers are `long`, since later files may hold larger ones. */
 #ifndef STREAMS_SURVEY_H
 #define STREAMS_SURVEY_H
 
+#include "pcpn/base/table.h"
 #include "streams/event_reader.h"
 
 typedef struct SurveyedField {
@@ -10,7 +11,9 @@ typedef struct SurveyedField {
     bool is_nested;
     FieldType type;
     OptionValues oddities; /* among its numbers, a few words that seem to stand for no value */
-    size_t words, truths, wholes, longs, fractions; /* how many of its values are such */
+    size_t words, truths, wholes, fractions; /* how many of its values are such */
+    size_t codes;    /* of its numbers, those whose digits a number would not keep */
+    Table spellings; /* of its numbers, up to a limit */
 } SurveyedField;
 
 typedef struct SurveyedType {
@@ -20,6 +23,7 @@ typedef struct SurveyedType {
 
 typedef struct Survey {
     bool is_table;
+    const Zone *zone;        /* of --zone, or else of the header */
     VEC(SurveyedType) types; /* at least one */
 } Survey;
 

@@ -28,7 +28,7 @@ void discovery_write_stream(Text *out, const Discovery *discovery)
 static void add_event(TextTable *table, const Event *event, const char *role)
 {
     text_table_start_row(table);
-    ADD_CELLS(table, "", word_time(table->arena, event->time), role,
+    ADD_CELLS(table, "", time_text(table->arena, NULL, event->time), role,
               word_event(table->arena, event));
 }
 
