@@ -105,7 +105,7 @@ const char *card_event_type(Arena *arena, const Card *card)
     if (kind_gives_type(card->kind))
         return spell_name(arena, *stated ? stated : card_text(card, "name"), false);
     vec_each (input, &card->inputs)
-        if (kind_gives_type((*input)->kind) && !(*stated && *card_text(*input, "template")))
+        if (kind_gives_type((*input)->kind) && !(*stated && kind_is_use((*input)->kind)))
             return card_event_type(arena, *input);
     return spell_name(arena, stated, false);
 }

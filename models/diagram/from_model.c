@@ -203,7 +203,7 @@ static void link_reader(Drafting *drafting, const TypeEnd *want)
         if (best > 0 && closeness(offer, want) == best &&
             (inputs->count == 0 || vec_last(inputs) != offer->card)) {
             vec_push(drafting->arena, inputs, offer->card);
-            is_told |= !*card_text(offer->card, "template");
+            is_told |= !kind_is_use(offer->card->kind);
         }
     }
     if (!is_told)

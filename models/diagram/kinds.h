@@ -88,6 +88,12 @@ static inline bool kind_is_definition(const CardKind *kind)
     return kind_gives_type(kind) || kind->part >= PART_TEMPLATE;
 }
 
+/* A use of a template may give several types. */
+static inline bool kind_is_use(const CardKind *kind)
+{
+    return kind == card_kind_named("use");
+}
+
 /* It makes up events of the type that it is linked to. */
 static inline bool kind_sends_type(const CardKind *kind)
 {

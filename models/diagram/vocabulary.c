@@ -5,7 +5,7 @@
 static void add_fields(Arena *arena, CardEntries *words, const Card *reader, const char *alias)
 {
     vec_each (input, &reader->inputs) {
-        if (!kind_gives_type((*input)->kind) || *card_text(*input, "template"))
+        if (!kind_gives_type((*input)->kind) || kind_is_use((*input)->kind))
             continue;
         FormRows rows = card_rows(arena, *input);
         vec_each (row, &rows)
