@@ -44,6 +44,20 @@ static void put_bounds(Drafting *drafting, Card *card, const Match *until)
     put_piece(drafting, card, "bounds");
 }
 
+static Card *draw_match(Drafting *drafting, const Match *match);
+
+/* The model has a wait and the absences beside it, where the author wrote `(no ...) within`. */
+static Card *draw_absence(Drafting *drafting, const Match *match)
+{
+    Match absences = {.kind = MATCH_AND};
+    absences.operands.items = match->operands.items + 1;
+    absences.operands.count = match->operands.count - 1;
+    const Match *absence = absences.operands.count > 1 ? &absences : absences.operands.items[0];
+    Card *card = draw_after(drafting, draw_match(drafting, absence), "within", &match->comments);
+    put_duration(drafting, card, "length", &match->operands.items[0]->duration);
+    return card;
+}
+
 static Card *draw_match(Drafting *drafting, const Match *match)
 {
     static const char *const kinds[] = {[MATCH_EVENT] = "take",
@@ -59,6 +73,8 @@ static Card *draw_match(Drafting *drafting, const Match *match)
                                         [MATCH_UNTIL] = "until",
                                         [MATCH_WHILE] = "while",
                                         [MATCH_WITHIN] = "within"};
+    if (match->is_spelled_within)
+        return draw_absence(drafting, match);
     Card *card = draw_card(drafting, kinds[match->kind], &match->comments);
     vec_each (operand, &match->operands)
         vec_push(drafting->arena, &card->inputs, draw_match(drafting, *operand));

@@ -122,7 +122,7 @@ static const CardKind KINDS[] = {
      PART_MATCH, 2, ANY_NUMBER, "{*}", "", "{*}", .joiner = "or"},
     {"no", "Sequences", "Not", "Fails if this comes.",
      PART_MATCH, 1, 1, "no ({1})", "", "no {1}", .slots = {{0}}},
-    {"within", "Sequences", "Within", "Gives up when the time is over.",
+    {"within", "Sequences", "Within", "Gives up when the time is over. After Not, it matches then.",
      PART_MATCH, 1, 1, "({1}) within {length}", "{length}", "{1} within {length}",
      .slots = {{"length", "Within", SLOT_DURATION, "5 minutes", NULL}}},
     {"while", "Sequences", "While", "Gives up when a condition is false.",

@@ -5,7 +5,7 @@ import { Explanation } from '../Explanation';
 import { Input, Messages, Waiting } from '../controls';
 import { demand } from '../document/disk';
 import type { Document } from '../document/document';
-import { inputOf } from '../document/setup';
+import { inputOf, sourceOf } from '../document/setup';
 import type { StreamEvent } from '../model';
 import { attempt } from '../notices';
 import { textOf, useAnswer } from '../server';
@@ -26,6 +26,9 @@ function Tests({ document, run }: { document: Document; run: object | null }): R
     'test',
     document.state.outline?.examples ? document.subject : null,
   );
+  const { feed, outline } = document.state;
+  // A test has no way to say that its events end.
+  const finishes = feed.finishes && sourceOf(feed, outline) !== 'scenario';
   const keep = async () => {
     document.setText(textOf(await demand('test', { ...run, record: title })));
     setTitle('');
@@ -47,11 +50,16 @@ function Tests({ document, run }: { document: Document; run: object | null }): R
       >
         <Input
           aria-label="Title of the test"
-          placeholder="If this result is what you mean, say what it shows"
+          placeholder={
+            finishes
+              ? 'A test cannot close open batches; let time pass instead'
+              : 'If this result is what you mean, say what it shows'
+          }
+          disabled={finishes}
           value={title}
           onChange={setTitle}
         />
-        <button disabled={!run || !title.trim()}>Keep as a test</button>
+        <button disabled={!run || finishes || !title.trim()}>Keep as a test</button>
       </form>
     </section>
   );
