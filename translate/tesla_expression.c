@@ -189,6 +189,7 @@ static Spelled spell_aggregate(const TeslaWriter *writer, const Expression *call
     const char *fault = call->aggregate >= COUNT_OF(words)             ? ""
                         : operand && operand->kind != EXPRESSION_FIELD ? " of more than a field"
                         : !value_type_is_number(call->type)            ? " of strings"
+                        : expression_counts_condition(call) && !call->is_java ? " of a condition"
                                                                        : NULL;
     if (fault) {
         tesla_refuse(writer, call->at, string_printf(writer->arena, "'%s'%s", call->name, fault));
@@ -238,6 +239,21 @@ static bool is_arithmetic(const Expression *value)
            value->operation != OPERATOR_REMAINDER;
 }
 
+/* Once is enough, since the remedy is the same everywhere. */
+static void warn_of_wrapping(const TeslaWriter *writer, const Expression *value)
+{
+    static const char message[] = "TESLA's whole numbers have 32 bits, so this can wrap around there";
+    bool is_sum = value->kind == EXPRESSION_AGGREGATE && value->aggregate != AGGREGATE_COUNT;
+    if (value->is_java || !(is_sum || is_arithmetic(value)) ||
+        !expression_differs_in_java(writer->arena, value))
+        return;
+    vec_each (earlier, &writer->diagnostics->list)
+        if (string_equal(earlier->message, message))
+            return;
+    report_warning(writer->diagnostics, value->at, "%s", message);
+    report_hint(writer->diagnostics, "the rows are the same while all results stay below 2147483648");
+}
+
 static Spelled spell(const TeslaWriter *writer, const Expression *value, ValueType context)
 {
     Arena *arena = writer->arena;
@@ -256,6 +272,7 @@ static Spelled spell(const TeslaWriter *writer, const Expression *value, ValueTy
                                        tesla_attribute_name(writer, value)),
                          PRECEDENCE_ATOM, value_type_is_whole(value->type)};
     }
+    warn_of_wrapping(writer, value);
     if (value->kind == EXPRESSION_AGGREGATE)
         return spell_aggregate(writer, value);
     if (is_number_cast(value))
