@@ -42,6 +42,37 @@ static const char *find_file(Session *session, const Request *request, const His
     return is_as_named ? name : string_printf(session->arena, "%s/%s", sandbox->home, name);
 }
 
+static bool read_events(Session *session, const Model *model, const History *history,
+                        const char *path, Events *events)
+{
+    Arena *arena = session->arena;
+    EventTypes *types = NEW(arena, EventTypes);
+    *types = translate_event_types(arena, model);
+    ReadOptions options = read_options(session, history);
+    EventReader *reader = event_reader_open(arena, path, types, &options, session->diagnostics);
+    if (!reader)
+        return false;
+    Event event;
+    ReadStatus status;
+    while ((status = event_reader_next(reader, &event)) == READ_EVENT)
+        if (event.type)
+            vec_push(arena, events, event_copy(arena, event));
+    return status == READ_END;
+}
+
+/* The reader's hints name options of the command line, which do not reach a scenario's file. */
+static void point_hints_at_scenario(Diagnostics *diagnostics, size_t first)
+{
+    for (size_t i = first; i < diagnostics->list.count; i++) {
+        const char **hint = &diagnostics->list.items[i].hint;
+        if (*hint && strstr(*hint, "--"))
+            *hint = string_printf(diagnostics->arena,
+                                  "%s; in a scenario, --OPTION TEXT is written after the file as: "
+                                  "with OPTION \"TEXT\"",
+                                  *hint);
+    }
+}
+
 bool history_load(Session *session, const Request *request, const Model *model,
                   TranslateOptions *input)
 {
@@ -50,25 +81,15 @@ bool history_load(Session *session, const Request *request, const Model *model,
     input->start = input->until = input->scenario->start;
     if (input->scenario->history.kind == HISTORY_NONE)
         return true;
-    Arena *arena = session->arena;
     const History *history = &input->scenario->history;
     const char *path = find_file(session, request, history);
     if (!path)
         return false;
-    EventTypes *types = NEW(arena, EventTypes);
-    *types = translate_event_types(arena, model);
-    ReadOptions options = read_options(session, history);
-    EventReader *reader = event_reader_open(arena, path, types, &options, session->diagnostics);
-    if (!reader)
-        return false;
-
+    size_t said = session->diagnostics->list.count;
     Events events = {0};
-    Event event;
-    ReadStatus status;
-    while ((status = event_reader_next(reader, &event)) == READ_EVENT)
-        if (event.type)
-            vec_push(arena, &events, event_copy(arena, event));
-    if (status != READ_END)
+    bool is_read = read_events(session, model, history, path, &events);
+    point_hints_at_scenario(session->diagnostics, said);
+    if (!is_read)
         return false;
     if (events.count == 0) {
         report_error(session->diagnostics, history->file->at, "%s has no events of this model",
