@@ -1,6 +1,7 @@
 #include "models/cep_time.h"
 
 #include "models/cep_expression_writer.h"
+#include "pcpn/base/calendar.h"
 
 static bool at_number(const CepParser *parser)
 {
@@ -70,7 +71,7 @@ Duration cep_duration_after(CepParser *parser, Expression *amount)
     for (int32_t each; (each = accept_calendar_unit(parser)); amount = cep_expression(parser)) {
         add_months(parser, &duration, amount, each);
         if (!at_number(parser) && !cep_at(parser, "("))
-            return duration;
+            return duration.months > 0 ? duration : (Duration){amount, .unit = time_unit_of(DAY)};
     }
     duration.amount = amount;
     duration.unit = cep_unit(parser);
