@@ -290,11 +290,19 @@ static void chart_cumulative(const Chapter *chapter, size_t monitor)
     vec_each (series, &plot.series)
         if (series->data.count > 0)
             series->data.items[0].x = earliest;
-    chapter_show(chapter, summary->name, "cumulative", &plot,
-                 caption_of(chapter,
-                            "Cumulative curves with 95 % intervals at each time. A curve ends with "
-                            "its last run.",
-                            curves.count, results->points.count));
+    const char *stops = chapter_figure_of(chapter, monitor)
+                            ? " It supposes that runs which were stopped before the event would "
+                              "have gone on like the others."
+                            : "";
+    chapter_show(
+        chapter, summary->name, "cumulative", &plot,
+        caption_of(
+            chapter,
+            string_printf(arena,
+                          "Cumulative curves with 95 %% intervals at each time. A curve ends with "
+                          "its last run.%s",
+                          stops),
+            curves.count, results->points.count));
 }
 
 static bool has_values(const Chapter *chapter, size_t monitor)

@@ -31,13 +31,22 @@ typedef struct SamplePath {
     Plot plot;
 } SamplePath;
 
+/* The net of a replay has its input among its output too, so the model must tell. */
+static bool is_complex(const Model *model, const EventType *type)
+{
+    vec_each (pattern, &model->patterns)
+        if (string_equal(pattern->emit.schema->name, type->name))
+            return true;
+    return false;
+}
+
 /* An alert is a complex event that a monitor waits for or counts. */
 static bool is_alert(const Model *model, const EventType *type)
 {
     vec_each (watch, &model->watches)
         if (!watch->value && watch->stream.type_name &&
             string_equal(watch->stream.type_name, type->name))
-            return type->is_output;
+            return is_complex(model, type);
     return false;
 }
 
@@ -46,7 +55,7 @@ static bool is_marked(const Model *model, const EventType *type)
     vec_each (policy, &model->policies)
         vec_each (reaction, &policy->reactions)
             if (string_equal(reaction->stream.type_name, type->name))
-                return type->is_output;
+                return is_complex(model, type);
     return is_alert(model, type);
 }
 
