@@ -5,6 +5,7 @@
 #include "pcpn/base/file.h"
 #include "streams/event_writer.h"
 #include "streams/json_members.h"
+#include "streams/markers.h"
 #include "streams/number.h"
 #include "streams/survey.h"
 
@@ -147,16 +148,15 @@ bool typed_rows_write(Session *session, const Request *request, const TypedRows 
 
 /* Previews */
 
-static void write_survey(Session *session, const Request *request)
+static void write_survey(Session *session, const char *path, ReadOptions options)
 {
     Text *out = &session->out;
     Survey survey = {0};
     Table seen = {0};
-    ReadOptions options = request->reading;
     options.columns = (OptionValues){0};
-    options.interrupt = session->host->interrupt;
+    options.type = NULL;
     options.skips_bad_rows = true;
-    (void)survey_file(session->arena, request->events.items[0], &options, &survey,
+    (void)survey_file(session->arena, path, &options, &survey,
                       &(Diagnostics){.arena = session->arena});
     json_key(out, "columns", "[");
     vec_each (type, &survey.types) {
@@ -175,6 +175,24 @@ static void write_survey(Session *session, const Request *request)
     text_append_char(out, ']');
 }
 
+/* What the whole file shows. It may be named as TYPE=FILE. */
+static void write_findings(Session *session, const Request *request, const EventTypes *types)
+{
+    const char *path = request->events.items[0], *equals = strchr(path, '=');
+    ReadOptions options = request->reading;
+    options.interrupt = session->host->interrupt;
+    if (equals) {
+        options.type = string_copy(session->arena, path, (size_t)(equals - path));
+        path = equals + 1;
+    }
+    write_survey(session, path, options);
+    OptionValues markers = markers_in_file(session->arena, path, types, &options);
+    json_key(&session->out, "markers", "[");
+    vec_each (marker, &markers)
+        json_text_item(&session->out, *marker);
+    text_append_char(&session->out, ']');
+}
+
 void api_preview(Session *session, const Request *request)
 {
     const EventTypes *types = model_types(session, request);
@@ -191,6 +209,6 @@ void api_preview(Session *session, const Request *request)
             event_writer_put(writer, &event);
     event_writer_finish(writer);
     text_printf(out, "{\"events\":%s", text_string(&events));
-    write_survey(session, request);
+    write_findings(session, request, types);
     text_append_char(out, '}');
 }
