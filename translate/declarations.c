@@ -30,6 +30,15 @@ void declare_if_used(Declarations *declarations, Block block, const char *names,
     }
 }
 
+bool declarations_have_variable_of(const Declarations *declarations, const char *colour)
+{
+    const char *ending = string_printf(declarations->arena, " : %s;", colour);
+    vec_each (offer, &declarations->blocks[BLOCK_VARIABLES])
+        if (strstr((*offer)->code.text, ending))
+            return true;
+    return false;
+}
+
 static const char *skip_string(const char *quote)
 {
     const char *c = quote + 1;

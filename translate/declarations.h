@@ -38,4 +38,6 @@ void declare_if_used(Declarations *declarations, Block block, const char *names,
 /* Call it when the net has all its pages and monitors. */
 void declarations_install(Declarations *declarations, Net *net);
 
+bool declarations_have_variable_of(const Declarations *declarations, const char *colour);
+
 #endif

@@ -1,6 +1,7 @@
 #include "translate/ml_names.h"
 
 #include "pcpn/base/text.h"
+#include "pcpn/net/simulator_names.h"
 
 #include <ctype.h>
 
@@ -26,7 +27,7 @@ void names_reserve_ml_syntax(Namespace *names)
                "Arc EntireGraph Fair Impartial Just No_Fairness Node NoLimit Scc "
                "Array Bind Bool Char Date General IEEEReal Int Int32 Int64 IntInf LargeInt List "
                "ListPair Mark Math ModelTime OS Option Output Random Real String StringCvt "
-               "Substring TextIO Time Timer Vector Word");
+               "Substring TextIO Time Timer Vector Word ListUtils");
 }
 
 void names_reserve_ml_library(Namespace *names)
@@ -41,6 +42,13 @@ void names_reserve_ml_library(Namespace *names)
                "char exn option order vector word LESS EQUAL GREATER Chr Div Domain "
                "Empty Fail Match Overflow Size Span Subscript Bernoulli Beta Binomial Chisq "
                "Discrete Erlang Exponential Gamma Normal Poisson Rayleigh Student Uniform Weibull");
+    names_reserve(names, SIMULATOR_EXCEPTIONS);
+}
+
+void names_reserve_for_labels(Namespace *names)
+{
+    names_reserve_ml_syntax(names);
+    names_reserve(names, SIMULATOR_LABELS);
 }
 
 const char *names_claim(Namespace *names, const char *wanted)

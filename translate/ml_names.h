@@ -14,6 +14,7 @@ typedef struct Namespace {
 void names_reserve(Namespace *names, const char *words);
 void names_reserve_ml_syntax(Namespace *names);  /* keywords, infixes and structures */
 void names_reserve_ml_library(Namespace *names); /* values and constructors */
+void names_reserve_for_labels(Namespace *names); /* all that a record's field cannot be called */
 
 /* Letters, digits and `_`, starting with a letter; never a `'`, which is the translation's own. */
 const char *names_claim(Namespace *names, const char *wanted);

@@ -185,10 +185,14 @@ static const char *as_read_at(const NetworkPage *on, const Site *site)
 {
     Translator *translator = on->translator;
     Text cases = {.arena = translator->arena};
-    vec_each (schema, &translator->model->schemas)
+    vec_each (schema, &translator->model->schemas) {
+        /* CPN Tools would try to bind a net variable that stood here. */
+        const char *fields = (*schema)->fields.count > 0 ? " x'0" : "";
         if (site->reading[(*schema)->index])
-            text_printf(&cases, "%s => %s\n  | ", ml_any_event(translator, *schema, NULL),
-                        ml_any_event(translator, *schema, site->reading[(*schema)->index]));
+            text_printf(&cases, "%s%s => %s%s\n  | ",
+                        translator->interface.types.items[(*schema)->index].constructor, fields,
+                        site->reading[(*schema)->index], fields);
+    }
     return FORMAT(translator, "case e of %sother => other", text_string(&cases));
 }
 

@@ -2,6 +2,7 @@
 
 #include "pcpn/base/spelling.h"
 #include "pcpn/compile/lower.h"
+#include "pcpn/compile/portability.h"
 #include "pcpn/runtime/show.h"
 
 ColourSet *require_colour_set(Compiler *compiler, const char *name, Location at)
@@ -29,25 +30,15 @@ static const char *numbered(Arena *arena, char letter, size_t number)
     return string_printf(arena, "%c%zu", letter, number);
 }
 
-void check_not_reserved(Compiler *compiler, Phrase name)
-{
-    static const char reserved[] =
-        " not eqtype include sharing o ref print int bool real unit string true false NONE SOME "
-        "empty color colset action all colorset declare globref index input list output product "
-        "record subset by var time step ms tms size Node Arc Scc Impartial Fair Just No_Fairness "
-        "EntireGraph NoLimit ";
-    if (compiler->options->as_cpn_tools && name.text &&
-        strstr(reserved, string_printf(compiler->arena, " %s ", name.text)))
-        report_error(compiler->diagnostics, name.at, "CPN Tools reserves the name '%s'", name.text);
-}
-
 static void find_parts(ColourSet *colour)
 {
     Compiler *compiler = colour->compiler;
     Table names = {0};
     vec_each (part, &colour->syntax->parts) {
         Phrase name = part->name;
-        check_not_reserved(compiler, name);
+        check_not_reserved(compiler, name,
+                           colour->syntax->kind == COLOUR_RECORD ? NAMES_A_FIELD
+                                                                 : NAMES_A_CONSTRUCTOR);
         if (name.text && table_get(&names, name.text))
             fail_at(&compiler->attempts, name.at, "'%s' is in this colour set twice", name.text);
         if (name.text)
@@ -316,7 +307,7 @@ void declare_colour_set(Compiler *compiler, const DeclarationSyntax *syntax)
                           .at = syntax->name.at,
                           .syntax = &syntax->colour,
                           .structure = scope_create(arena, compiler->library)};
-    check_not_reserved(compiler, syntax->name);
+    check_not_reserved(compiler, syntax->name, NAMES_A_STRUCTURE);
     if (!attempt(&compiler->attempts, define_colour_set, colour))
         break_colour_set(colour);
     table_put(arena, &compiler->colours, colour->name, colour);
@@ -359,7 +350,7 @@ void declare_net_variables(Compiler *compiler, const DeclarationSyntax *syntax)
                              ? NULL
                              : put_off_fault(compiler);
     vec_each (name, &syntax->variables) {
-        check_not_reserved(compiler, *name);
+        check_not_reserved(compiler, *name, NAMES_A_VALUE);
         Binding *variable = scope_bind(compiler->arena, compiler->variables,
                                        fault ? BINDING_BROKEN : BINDING_NET_VARIABLE, name->text,
                                        fault ? NULL : wanted.colour->type);

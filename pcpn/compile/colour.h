@@ -23,9 +23,6 @@ typedef struct ColourSet {
 void declare_colour_set(Compiler *compiler, const DeclarationSyntax *syntax);
 void declare_net_variables(Compiler *compiler, const DeclarationSyntax *syntax);
 
-/* Under as_cpn_tools, reports a name that CPN Tools does not let a net declare. */
-void check_not_reserved(Compiler *compiler, Phrase name);
-
 /* These fail the current attempt. */
 ColourSet *require_colour_set(Compiler *compiler, const char *name, Location at);
 

@@ -1,6 +1,7 @@
 /* The top level: takes declarations in turn, and runs them. */
 #include "pcpn/compile/colour.h"
 #include "pcpn/compile/lower.h"
+#include "pcpn/compile/portability.h"
 
 /* Files within files cost stack; and a few that each use the next twice would never end. */
 enum { USE_DEPTH_LIMIT = 32, USE_COUNT_LIMIT = 1000 };
@@ -224,7 +225,10 @@ static void check_declared_names(Compiler *compiler, const Decl *decl)
 {
     const Expr *pattern = decl->pattern ? expr_bare(decl->pattern) : NULL;
     const char *name = pattern && pattern->kind == EXPR_NAME ? pattern->text : decl->name;
-    check_not_reserved(compiler, (Phrase){name, decl->at});
+    NameUse use = decl->kind == DECL_VAL || decl->kind == DECL_FUN ? NAMES_A_VALUE
+                  : decl->kind == DECL_CONSTRUCTOR                 ? NAMES_A_CONSTRUCTOR
+                                                                   : NAMES_ANOTHER_THING;
+    check_not_reserved(compiler, (Phrase){name, decl->at}, use);
     for (size_t i = 0; i < decl->inner.count && decl->kind != DECL_STRUCTURE; i++)
         check_declared_names(compiler, decl->inner.items[i]);
 }

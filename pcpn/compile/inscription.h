@@ -44,7 +44,7 @@ typedef struct CheckedTransition {
     const Transition *source;
     Location at;
     VEC(CheckedArc) arcs;
-    Conditions guard; /* each a bool or a list of them */
+    Conditions guard;          /* each a bool or a list of them */
     const Expr *written_guard; /* in one piece, or NULL */
     const Expr *delay;
     CodeSegment code;

@@ -1,8 +1,47 @@
 #include "pcpn/compile/portability.h"
 
+#include "pcpn/net/simulator_names.h"
+
 /* CPN Tools takes 17 seconds to load a marking of this many terms, and minutes for a few times it.
  */
 enum { SLOW_MARKING_TERMS = 500 };
+
+static bool is_listed(Arena *arena, const char *list, const char *name)
+{
+    return strstr(string_printf(arena, " %s ", list), string_printf(arena, " %s ", name));
+}
+
+void check_not_reserved(Compiler *compiler, Phrase name, NameUse use)
+{
+    static const char *const needed[] = {[NAMES_A_VALUE] = SIMULATOR_EXCEPTIONS,
+                                         [NAMES_A_CONSTRUCTOR] = SIMULATOR_CONSTRUCTORS,
+                                         [NAMES_A_FIELD] = SIMULATOR_LABELS,
+                                         [NAMES_A_STRUCTURE] = SIMULATOR_STRUCTURES,
+                                         [NAMES_ANOTHER_THING] = ""};
+    if (!compiler->options->as_cpn_tools || !name.text)
+        return;
+    if (is_listed(compiler->arena, SIMULATOR_WORDS, name.text))
+        report_error(compiler->diagnostics, name.at, "CPN Tools reserves the name '%s'", name.text);
+    else if (is_listed(compiler->arena, needed[use], name.text))
+        report_error(compiler->diagnostics, name.at,
+                     "the code that CPN Tools generates needs the name '%s' for itself", name.text);
+}
+
+/* A monitor is a structure too, and is declared before the transitions. */
+static void check_hides_nothing(Compiler *compiler, const Monitor *monitor)
+{
+    const char *name = net_ml_name(compiler->arena, monitor->name, "");
+    vec_each (entry, &compiler->variables->names[VALUES].entries) {
+        const Binding *variable = entry->value;
+        if (variable->kind != BINDING_NET_VARIABLE ||
+            !string_equal(((const ColourSet *)variable->meaning)->name, name))
+            continue;
+        report_error(compiler->diagnostics, monitor->at,
+                     "in CPN Tools, this monitor's name hides the colour set of '%s'",
+                     variable->name);
+        return;
+    }
+}
 
 /* The simulator goes by ids, but monitors, state spaces and Access/CPN go by names. */
 static void check_name(Compiler *compiler, Table *seen, const char *kind, const Node *node)
@@ -50,10 +89,13 @@ void check_portable_names(Compiler *compiler, const Net *net)
         vec_each (transition, &(*page)->transitions)
             check_name(compiler, &transitions, "transition", &(*transition)->node);
     }
-    vec_each (monitor, &net->monitors)
-        if (!(*monitor)->disabled)
-            check_unique(compiler, &monitors, SEVERITY_ERROR, "monitor", (*monitor)->name,
-                         (*monitor)->at);
+    vec_each (monitor, &net->monitors) {
+        if ((*monitor)->disabled)
+            continue;
+        check_unique(compiler, &monitors, SEVERITY_ERROR, "monitor", (*monitor)->name,
+                     (*monitor)->at);
+        check_hides_nothing(compiler, *monitor);
+    }
 }
 
 void check_portable_place(Compiler *compiler, const CheckedPlace *place)
@@ -85,7 +127,8 @@ static bool may_be_empty(Arena *arena, const Net *net, const Monitor *collector)
     if (collector->kind != MONITOR_DATA_COLLECTOR || always_observes(&collector->init) ||
         always_observes(&collector->stop))
         return false;
-    const char *flag = string_printf(arena, "%s.is_active", net_ml_name(arena, collector->name, ""));
+    const char *flag =
+        string_printf(arena, "%s.is_active", net_ml_name(arena, collector->name, ""));
     vec_each (other, &net->monitors)
         if (!(*other)->disabled && strstr((*other)->init.text, flag))
             return false;
@@ -101,18 +144,22 @@ void check_portable_replications(Compiler *compiler, const Net *net)
         const Monitor *monitor = *each;
         if (monitor->disabled)
             continue;
-        writes_a_file |= monitor->kind == MONITOR_WRITE_IN_FILE || (is_collector(monitor) && monitor->logging);
+        writes_a_file |=
+            monitor->kind == MONITOR_WRITE_IN_FILE || (is_collector(monitor) && monitor->logging);
         if (!collector && is_collector(monitor))
             collector = monitor;
         if (!may_be_empty(compiler->arena, net, monitor))
             continue;
-        report_warning(diagnostics, monitor->at,
-                       "the replications of CPN Tools count a run in which '%s' observes nothing as 0", monitor->name);
+        report_warning(
+            diagnostics, monitor->at,
+            "the replications of CPN Tools count a run in which '%s' observes nothing as 0",
+            monitor->name);
         report_hint(diagnostics, "there, trust its mean only if its count is never 0");
     }
     if (collector && !writes_a_file) {
-        report_warning(diagnostics, collector->at,
-                       "no monitor writes a file, so each replication in CPN Tools will log an Io error");
+        report_warning(
+            diagnostics, collector->at,
+            "no monitor writes a file, so each replication in CPN Tools will log an Io error");
         report_hint(diagnostics, "turn on logging for '%s'", collector->name);
     }
 }

@@ -1,5 +1,6 @@
 /* CPN Tools finds a transition's variables and patterns by a walk of its own over the arcs and the
- * guard, which knows less of ML than the compiler does. These are the places where it goes wrong. */
+ * guard, which knows less of ML than the compiler does. These are the places where it goes wrong.
+ */
 #include "pcpn/compile/portability.h"
 
 typedef struct Inspection {
@@ -85,7 +86,9 @@ static bool has_name(const Expr *pattern, const char *name)
 static bool declares(const Decls *declarations, const char *name)
 {
     vec_each (decl, declarations)
-        if (((*decl)->pattern ? has_name((*decl)->pattern, name) : (*decl)->name && string_equal((*decl)->name, name)) || declares(&(*decl)->inner, name))
+        if (((*decl)->pattern ? has_name((*decl)->pattern, name)
+                              : (*decl)->name && string_equal((*decl)->name, name)) ||
+            declares(&(*decl)->inner, name))
             return true;
     return false;
 }
@@ -103,10 +106,14 @@ static void check_local_name(const Inspection *inspection, const Expr *name, con
         if (*own == variable)
             return;
     if (free_colour_count(variable) < 0)
-        fail_with(&compiler->attempts,
-                  (Fault){.at = name->at,
-                          .message = string_printf(compiler->arena, "CPN Tools takes this '%s' for the net's variable, and cannot bind it", name->text),
-                          .hint = "give it a name that no 'var' declares"});
+        fail_with(
+            &compiler->attempts,
+            (Fault){.at = name->at,
+                    .message = string_printf(
+                        compiler->arena,
+                        "CPN Tools takes this '%s' for the net's variable, and cannot bind it",
+                        name->text),
+                    .hint = "give it a name that no 'var' declares"});
 }
 
 static void check_local_names(const Inspection *inspection, const Expr *expr, const Lets *lets);
@@ -143,13 +150,17 @@ static void check_local_names(const Inspection *inspection, const Expr *expr, co
 /* Inference drops some kinds of declaration from the tree, so this goes by the words. */
 static void check_only_values(Compiler *compiler, const Source *source)
 {
-    static const char *const words[] = {"fun", "type", "datatype", "abstype", "exception", "local", "infix", "infixr", "nonfix"};
-    for (Lexer lexer = lexer_start(&compiler->attempts, source); lexer.token.kind != TOKEN_END; lexer_advance(&lexer))
+    static const char *const words[] = {"fun",   "type",  "datatype", "abstype", "exception",
+                                        "local", "infix", "infixr",   "nonfix"};
+    for (Lexer lexer = lexer_start(&compiler->attempts, source); lexer.token.kind != TOKEN_END;
+         lexer_advance(&lexer))
         for (size_t i = 0; i < COUNT_OF(words); i++)
             if (lexer_at(&lexer, words[i]))
                 fail_with(&compiler->attempts,
                           (Fault){.at = lexer.token.at,
-                                  .message = string_printf(compiler->arena, "CPN Tools allows no '%s' in an arc or a guard", words[i]),
+                                  .message = string_printf(
+                                      compiler->arena,
+                                      "CPN Tools allows no '%s' in an arc or a guard", words[i]),
                                   .hint = "move it to the net's declarations"});
 }
 
@@ -158,10 +169,12 @@ static void check_only_values(Compiler *compiler, const Source *source)
 static void check_early_term(const Inspection *inspection, const Term *term)
 {
     Diagnostics *diagnostics = inspection->compiler->diagnostics;
-    const Binding *variable = is_by_model_time(term) ? unbound_in(inspection->transition, term->expr) : NULL;
+    const Binding *variable =
+        is_by_model_time(term) ? unbound_in(inspection->transition, term->expr) : NULL;
     if (!variable)
         return;
-    report_error(diagnostics, term->delay->at, "in CPN Tools, an input arc with @++ does not bind '%s'", variable->name);
+    report_error(diagnostics, term->delay->at,
+                 "in CPN Tools, an input arc with @++ does not bind '%s'", variable->name);
     report_hint(diagnostics, "use @+, which takes up to 1073741823");
 }
 
@@ -183,12 +196,15 @@ static bool is_sought(const CheckedTransition *transition, const Term *term)
 static void check_computed_term(const Inspection *inspection, const Term *term)
 {
     Diagnostics *diagnostics = inspection->compiler->diagnostics;
-    if (!is_sought(inspection->transition, term) || term->expr->kind != EXPR_RECORD || term->expr->parts.count < 2)
+    if (!is_sought(inspection->transition, term) || term->expr->kind != EXPR_RECORD ||
+        term->expr->parts.count < 2)
         return;
     vec_each (part, &term->expr->parts) {
         if (is_steady(*part) || expr_bare(*part)->kind == EXPR_WILDCARD)
             continue;
-        report_warning(diagnostics, (*part)->at, "CPN Tools may take this token for a pattern, and then fail on this part of it");
+        report_warning(
+            diagnostics, (*part)->at,
+            "CPN Tools may take this token for a pattern, and then fail on this part of it");
         report_hint(diagnostics, "put a variable here, and give it the value in the guard");
         return;
     }
@@ -214,15 +230,18 @@ static void check_searches(const Inspection *inspection, const Place *place)
     VEC(const Term *) patterns = {0};
     vec_each (arc, &transition->arcs)
         vec_each (term, &arc->terms)
-            if (arc->arc->place == place && is_input(arc) && is_sought(transition, term) && is_steady(term->expr))
+            if (arc->arc->place == place && is_input(arc) && is_sought(transition, term) &&
+                is_steady(term->expr))
                 vec_push(compiler->arena, &patterns, term);
     vec_each (later, &patterns)
         for (const Term **earlier = patterns.items; earlier < later; earlier++)
             if (need_nested_searches(transition, *earlier, *later))
                 fail_with(&compiler->attempts,
                           (Fault){.at = (*later)->expr->at,
-                                  .message = "CPN Tools can miss a binding of two patterns on one place that share a variable",
-                                  .hint = "take them in two steps; or, if other arcs bind all of one, write it as a list: [(a, b)]"});
+                                  .message = "CPN Tools can miss a binding of two patterns on one "
+                                             "place that share a variable",
+                                  .hint = "take them in two steps; or, if other arcs bind all of "
+                                          "one, write it as a list: [(a, b)]"});
 }
 
 /* The guard */
@@ -250,20 +269,26 @@ static bool is_written_out(const Expr *list)
 {
     list = expr_bare(list);
     Expr *const *sides = operands_of(list, "::");
-    return sides ? is_written_out(sides[1]) : list->kind == EXPR_LIST || (list->kind == EXPR_NAME && string_equal(list->text, "nil"));
+    return sides ? is_written_out(sides[1])
+                 : list->kind == EXPR_LIST ||
+                       (list->kind == EXPR_NAME && string_equal(list->text, "nil"));
 }
 
 static void check_guard(const Inspection *inspection, const Expr *guard)
 {
     Compiler *compiler = inspection->compiler;
     if (type_is(guard->type, FAMILY_LIST) && !is_written_out(guard)) {
-        report_error(compiler->diagnostics, guard->at, "CPN Tools ignores or refuses a guard that computes its list");
-        report_hint(compiler->diagnostics, "list the conditions, or write 'List.all (fn b => b) (...)'");
+        report_error(compiler->diagnostics, guard->at,
+                     "CPN Tools ignores or refuses a guard that computes its list");
+        report_hint(compiler->diagnostics,
+                    "list the conditions, or write 'List.all (fn b => b) (...)'");
     }
     const Binding *variable = unbound_in(inspection->transition, guard);
     if (variable) {
-        report_error(compiler->diagnostics, guard->at, "CPN Tools cannot bind '%s' in this guard", variable->name);
-        report_hint(compiler->diagnostics, "an equation binds only as an item of its own, not after 'andalso'");
+        report_error(compiler->diagnostics, guard->at, "CPN Tools cannot bind '%s' in this guard",
+                     variable->name);
+        report_hint(compiler->diagnostics,
+                    "an equation binds only as an item of its own, not after 'andalso'");
     }
     vec_each (condition, &inspection->transition->guard)
         check_equation(compiler, inspection->transition, *condition);
@@ -294,7 +319,8 @@ static void inspect(void *data)
     const Inspection *inspection = data;
     const CheckedTransition *transition = inspection->transition;
     if (transition->priority < 0)
-        report_error(inspection->compiler->diagnostics, transition->at, "CPN Tools cannot load a net with a negative priority");
+        report_error(inspection->compiler->diagnostics, transition->at,
+                     "CPN Tools cannot load a net with a negative priority");
     vec_each (arc, &transition->arcs)
         check_arc(inspection, arc);
     if (transition->written_guard)

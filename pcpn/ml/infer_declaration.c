@@ -251,7 +251,8 @@ static void infer_member(Inference *inference, Scope *scope, Decl *decl, Scope *
             fail_with(inference->attempts,
                       (Fault){.at = decl->at,
                               .message = "CPN Tools allows no 'open'",
-                              .hint = string_printf(arena, "write '%s.' before each of its names", decl->name)});
+                              .hint = string_printf(arena, "write '%s.' before each of its names",
+                                                    decl->name)});
     }
 }
 
