@@ -365,8 +365,9 @@ void cep_origin(CepParser *parser, Origin *origin)
     if (match->kind == MATCH_EVENT && !reader.has_first)
         origin->stream = match->stream;
     else
-        origin->match =
-            parser->is_lost ? match : cep_read_absences(parser->arena, match, parser->diagnostics);
+        origin->match = parser->is_lost || parser->has_espers_meaning
+                            ? match
+                            : cep_read_absences(parser->arena, match, parser->diagnostics);
     if (origin->match && reader.enclosed != match && cep_at(parser, "where")) {
         report_error(parser->diagnostics, parser->token->at,
                      "this 'where' could belong to one event or to the whole sequence");

@@ -15,6 +15,7 @@ typedef struct CepParser {
     const CepToken *token;
     size_t comments_taken;
     int nesting;
+    bool has_espers_meaning; /* see cep_read_as_esper */
     bool is_lost;
 } CepParser;
 

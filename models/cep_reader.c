@@ -70,9 +70,9 @@ static void read_zone(CepParser *parser, Model *model, Comments comments)
 
 /* In the order of DefinitionKind; then those words whose misspelling ends a definition early. */
 static const char *const definition_words[] = {
-    "event",   "parameter", "pattern", "scenario", "monitor", "policy", "experiment",
-    "example", "template",  "use",     "network", "zone", "also",    "only",   "action",
-    "every",   "send",      "where",   "when",     "with",    "expect", NULL};
+    "event",    "parameter", "pattern", "scenario", "monitor", "policy", "experiment", "example",
+    "template", "use",       "network", "zone",     "also",    "only",   "action",     "every",
+    "send",     "where",     "when",    "with",     "expect",  NULL};
 
 static void (*const definition_readers[])(CepParser *, Model *, Comments) = {
     read_event,     read_parameter, read_pattern, cep_scenario, cep_monitor, cep_policy,
@@ -128,13 +128,16 @@ static void sort_by_line(Diagnostics *diagnostics, size_t first)
     }
 }
 
-Model *cep_read(Arena *arena, const Source *source, Diagnostics *diagnostics)
+static Model *read_model(Arena *arena, const Source *source, bool has_espers_meaning,
+                         Diagnostics *diagnostics)
 {
     size_t errors = diagnostics->errors, listed = diagnostics->list.count;
-    CepParser parser = {arena, diagnostics, .text = cep_split(arena, source, diagnostics)};
+    CepParser parser = {arena, diagnostics, .text = cep_split(arena, source, diagnostics),
+                        .has_espers_meaning = has_espers_meaning};
     parser.token = parser.text.tokens.items;
     Model *model = NEW(arena, Model);
     model->arena = arena;
+    model->has_java_numbers = has_espers_meaning;
     while (parser.token->kind != CEP_END) {
         const CepToken *start = parser.token;
         read_definition(&parser, model);
@@ -144,4 +147,14 @@ Model *cep_read(Arena *arena, const Source *source, Diagnostics *diagnostics)
     cep_open_comments(&parser, &model->closing);
     sort_by_line(diagnostics, listed);
     return diagnostics->errors == errors ? model : NULL;
+}
+
+Model *cep_read(Arena *arena, const Source *source, Diagnostics *diagnostics)
+{
+    return read_model(arena, source, false, diagnostics);
+}
+
+Model *cep_read_as_esper(Arena *arena, const Source *source, Diagnostics *diagnostics)
+{
+    return read_model(arena, source, true, diagnostics);
 }

@@ -8,4 +8,7 @@
  * checked yet. */
 Model *cep_read(Arena *arena, const Source *source, Diagnostics *diagnostics);
 
+/* The same, but `no` and numbers mean what they do in Esper, as they did for states of format 1. */
+Model *cep_read_as_esper(Arena *arena, const Source *source, Diagnostics *diagnostics);
+
 #endif
