@@ -82,6 +82,7 @@ static ValueType check_aggregate(const CheckScope *scope, Expression *call)
     inner.aggregates = NULL;
     inner.place = "another aggregate";
     inner.folds = NULL;
+    inner.batch = NULL;
     inner.is_in_episode = false;
     size_t least = call->aggregate == AGGREGATE_COUNT && !call->is_distinct ? 0 : 1;
     if (!check_argument_count(scope, call, least, call->aggregate == AGGREGATE_PREVIOUS ? 2 : 1))
@@ -200,7 +201,28 @@ static ValueType check_overloaded(const CheckScope *scope, const Expression *cal
     return argument->type == VALUE_DOUBLE ? VALUE_DOUBLE : VALUE_FLOAT;
 }
 
-static ValueType check_function(const CheckScope *scope, const Expression *call, ValueType wanted)
+/* A batch gives its rows when it ends, so the calendar is read at its start, and not at that
+ * moment. */
+static void check_calendar_use(const CheckScope *scope, Expression *call)
+{
+    call->batch = scope->batch;
+    if (call->index >= FUNCTION_PERIOD && !call->batch) {
+        report_error(
+            scope->diagnostics, call->at,
+            "'%s' needs batches of time, as in 'over each day', and goes after 'emit' or 'having'",
+            call->name);
+    } else if (call->index == FUNCTION_PERIOD && call->batch->period == PERIOD_NONE) {
+        report_error(scope->diagnostics, call->at, "only the batches of 'over each' have names");
+        report_hint(scope->diagnostics, "period_start() gives the time at which this one began");
+    } else if (!call->batch && scope->is_delayed && !scope->aggregates) {
+        report_error(scope->diagnostics, call->at, "here, %s() would not be the %s of the event",
+                     call->name, call->name);
+        report_hint(scope->diagnostics, "test it in the event's own 'where', before 'over'; or let "
+                                        "an earlier pattern emit it as a field");
+    }
+}
+
+static ValueType check_function(const CheckScope *scope, Expression *call, ValueType wanted)
 {
     const FunctionInfo *info = function_info((FunctionKind)call->index);
     if (!check_argument_count(scope, call, info->least, info->most))
@@ -209,6 +231,8 @@ static ValueType check_function(const CheckScope *scope, const Expression *call,
         report_error(scope->diagnostics, call->at, "%s cannot use 'raised'", scope->place);
         report_hint(scope->diagnostics, "it belongs after 'emit', in a pattern that has 'raise'");
     }
+    if (expression_reads_calendar(call))
+        check_calendar_use(scope, call);
     if (info->epl_form == EPL_FORM_CAST)
         return check_cast(scope, call, info->result);
     if (call->index == FUNCTION_COALESCE)

@@ -16,6 +16,8 @@ typedef struct CheckScope {
     size_t state_count;
     size_t hidden_count; /* of states after those, which exist but cannot be used here */
     const Folds *folds;  /* or NULL */
+    const Window *batch; /* of time, for which the row speaks; or NULL */
+    bool is_delayed;     /* rows may be worked on later than they arrive */
     bool may_draw;
     bool is_in_episode;   /* it may ask whether the row raises or clears */
     struct RowScope *row; /* the events of a match or a join; see check_row.c */

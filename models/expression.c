@@ -187,7 +187,7 @@ static bool heads_equal(const Expression *a, const Expression *b)
 {
     if (a->kind == EXPRESSION_FIELD)
         return a->index == b->index;
-    if (a->acts_as_java != b->acts_as_java)
+    if (a->acts_as_java != b->acts_as_java || a->batch != b->batch)
         return false;
     if (a->name ? !b->name || !string_equal(a->name, b->name) : a->operation != b->operation)
         return false;
@@ -227,12 +227,14 @@ bool expression_calls(const Expression *expression, FunctionKind function)
     vec_each (operand, &expression->operands)
         if (expression_calls(*operand, function))
             return true;
-    if (expression->kind != EXPRESSION_FUNCTION)
-        return false;
-    bool is_of_now =
-        function_info((FunctionKind)expression->index)->epl_form == EPL_FORM_CALENDAR &&
-        expression->operands.count == 0;
-    return expression->index == function || (function == FUNCTION_NOW && is_of_now);
+    return (expression->kind == EXPRESSION_FUNCTION && expression->index == function) ||
+           (function == FUNCTION_NOW && expression_reads_calendar(expression));
+}
+
+bool expression_reads_calendar(const Expression *expression)
+{
+    return expression->kind == EXPRESSION_FUNCTION && expression->operands.count == 0 &&
+           expression->index >= FUNCTION_MINUTE && expression->index <= FUNCTION_PERIOD_END;
 }
 
 bool case_has_last_resort(const Expression *choice)

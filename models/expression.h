@@ -97,6 +97,9 @@ typedef enum FunctionKind {
     FUNCTION_DAY,
     FUNCTION_MONTH,
     FUNCTION_YEAR,
+    FUNCTION_PERIOD, /* these three are of the batch of time that a row speaks for */
+    FUNCTION_PERIOD_START,
+    FUNCTION_PERIOD_END,
     FUNCTION_LENGTH,
     FUNCTION_UPPER,
     FUNCTION_LOWER,
@@ -239,6 +242,7 @@ struct Expression {
     bool acts_as_java;  /* it is Java's, and that matters to this very node */
     bool is_key;        /* rows are told apart by it */
     const Distribution *distribution;
+    const struct Window *batch; /* of period(), hour() and their like: the one that is meant */
 };
 
 const char *value_type_name(ValueType type);
@@ -330,9 +334,12 @@ bool expression_constant(const Expression *expression, double *number);
 /* The string of a literal or a parameter; else NULL. */
 const char *expression_constant_text(const Expression *expression);
 
-/* Whether it is, or has in it, a call of that function. hour() and its like call now().
+/* Whether it is, or has in it, a call of that function. hour(), period() and their like call now().
  * False of NULL. */
 bool expression_calls(const Expression *expression, FunctionKind function);
+
+/* Whether this very node is hour(), period() or the like, with no time given. */
+bool expression_reads_calendar(const Expression *expression);
 
 /* Whether that operand of a case is a result, and not its subject or a test. */
 bool case_is_result(const Expression *choice, size_t index);

@@ -303,15 +303,23 @@ static const char *spell_parsing(const EplWriter *writer, const Expression *stri
     return only_if(writer, string_printf(arena, "%s regexp \"%s\"", text, form), value);
 }
 
+/* The time at which the calendar is read. */
+static const char *spell_time(const EplWriter *writer, const Expression *call)
+{
+    if (call->operands.count > 0)
+        return epl_spell_as(writer, call->operands.items[0], VALUE_LONG);
+    return call->batch && call->index != FUNCTION_PERIOD_END
+               ? epl_spell_batch_start(writer, call->batch)
+               : "current_timestamp";
+}
+
 /* Esper's own methods of times would go by its zone, and not by the model's. */
 static const char *spell_calendar(const EplWriter *writer, const Expression *call)
 {
-    Value zone = {VALUE_STRING, .string = zone_name(writer->model->zone)};
     return string_printf(
         writer->arena, "java.time.Instant.ofEpochMilli(%s).atZone(java.time.ZoneId.of(%s)).%s()%s",
-        call->operands.count > 0 ? epl_spell_as(writer, call->operands.items[0], VALUE_LONG)
-                                 : "current_timestamp",
-        epl_spell_value(writer->arena, zone), function_info((FunctionKind)call->index)->epl_name,
+        spell_time(writer, call), epl_spell_zone(writer),
+        function_info((FunctionKind)call->index)->epl_name,
         call->index == FUNCTION_WEEKDAY ? ".getValue()" : "");
 }
 
@@ -333,6 +341,10 @@ static const char *spell_function(const EplWriter *writer, const Expression *cal
     const FunctionInfo *info = function_info((FunctionKind)call->index);
     if (call->index == FUNCTION_RAISED)
         return "given.is_raised";
+    if (call->index == FUNCTION_PERIOD)
+        return epl_spell_period_name(writer, call->batch);
+    if (call->index == FUNCTION_PERIOD_START || call->index == FUNCTION_PERIOD_END)
+        return spell_time(writer, call);
     if (info->epl_form == EPL_FORM_METHOD)
         return spell_method(writer, call);
     if (info->epl_form == EPL_FORM_CALENDAR)

@@ -1,9 +1,12 @@
 /* The ML of functions and casts. The helpers that it names are in value_prelude.c. */
 #include "translate/ml_parts.h"
 
+#include "translate/window_times.h"
+
 /* Those that take a tuple of their arguments, each of the type that the model's table gives. */
 static const char *const plain_functions[FUNCTION_COUNT] = {
     [FUNCTION_NOW] = "time",
+    [FUNCTION_PERIOD_END] = "time",
     [FUNCTION_MINUTE] = "minuteOf",
     [FUNCTION_HOUR] = "hourOf",
     [FUNCTION_WEEKDAY] = "weekdayOf",
@@ -33,11 +36,17 @@ static const char *const plain_functions[FUNCTION_COUNT] = {
     [FUNCTION_ATAN2] = "Math.atan2",
 };
 
+static MlCode calendar_time(const MlScope *scope, const Expression *call)
+{
+    return call->batch ? ml_code(ml_batch_start(scope->translator, call->batch), ML_ATOM)
+                       : ml_code("time ()", ML_APPLICATION);
+}
+
 static MlCode call_plainly(MlScope *scope, const char *function, const Expression *call)
 {
     const FunctionInfo *info = function_info((FunctionKind)call->index);
     if (info->epl_form == EPL_FORM_CALENDAR && call->operands.count == 0)
-        return ml_apply(scope, function, ml_code("time ()", ML_APPLICATION));
+        return ml_apply(scope, function, calendar_time(scope, call));
     if (call->operands.count == 1)
         return ml_apply(scope, function, ml_compute_operand(scope, call, 0, info->arguments[0]));
     MlCode code = ml_code("", ML_APPLICATION);
@@ -156,6 +165,10 @@ MlCode ml_function(MlScope *scope, const Expression *call)
     if (plain_functions[call->index])
         return call_plainly(scope, plain_functions[call->index], call);
     switch ((FunctionKind)call->index) {
+    case FUNCTION_PERIOD:
+        return ml_code(ml_period_name(scope->translator, call->batch), ML_ATOM);
+    case FUNCTION_PERIOD_START:
+        return calendar_time(scope, call);
     case FUNCTION_SUBSTRING:
         return ml_unwrap_result(
             scope, call_plainly(scope, call->operands.count == 2 ? "textFrom" : "textPart", call),
