@@ -89,7 +89,7 @@ static const char *declare_event(Translator *translator, const Schema *schema, N
 static void declare_events(Translator *translator)
 {
     Namespace labels = {.arena = translator->arena};
-    names_reserve_ml_syntax(&labels);
+    names_reserve_for_labels(&labels);
     Table label_of = {0};
     Strings alternatives = {0};
     vec_push(translator->arena, &alternatives, "Begin");

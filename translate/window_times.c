@@ -124,12 +124,12 @@ const char *window_rest(PatternPage *on, const Window *window, const char *phase
                       window_hop(on, window));
     if (window_is_hopping(window))
         return FORMAT(translator,
-                      "untilStep (%s, fn t' =>\n"
-                      "  laterOnClock (t', if List.null %s then %s else %s))",
+                      "untilStep (%s, fn t'0 =>\n"
+                      "  laterOnClock (t'0, if List.null %s then %s else %s))",
                       phase, phase, window_length(on, window), window_hop(on, window));
     if (window->length.months || window->ends != ENDS_ELAPSED)
-        return FORMAT(translator, "untilStep (%s, fn t' => %s)", phase,
-                      window_end(on, window, "t'"));
+        return FORMAT(translator, "untilStep (%s, fn t'0 => %s)", phase,
+                      window_end(on, window, "t'0"));
     return FORMAT(translator, "untilEnd (%s, %s)", phase, window_length(on, window));
 }
 
