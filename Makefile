@@ -223,8 +223,9 @@ test-native:
 
 test-esper:
 	@tools/packages install build test esper
-	@$(MAKE) $(ALL_CORES) all $(BUILD)/esper/make_cases
+	@$(MAKE) $(ALL_CORES) all $(BUILD)/esper/make_cases $(BUILD)/esper/matches
 	@tests/esper/compare $(BUILD)
+	@tests/esper/compare-regexps $(BUILD)
 
 $(BUILD)/esper/%: $(BUILD)/obj/tests/esper/%.o $(call objects,$(SUPPORT_SOURCES)) $(LIBRARY)
 	@mkdir -p $(@D)
@@ -312,7 +313,7 @@ lint-all: $(ALL_SOURCES:%.c=$(BUILD)/lint/%.ok)
 	$(call say,check,format) clang-format --dry-run --Werror $(ALL_SOURCES) $(ALL_HEADERS)
 	$(call say,check,includes) tools/check-includes $(ALL_SOURCES) $(ALL_HEADERS)
 	$(call say,check,scripts) shellcheck $(SCRIPTS)
-	$(call say,check,python) flake8 --max-line-length 125 tests/esper/compare tests/live examples/library
+	$(call say,check,python) flake8 --max-line-length 125 tests/esper/compare* tests/live examples/library
 	@mypy --strict --no-error-summary --cache-dir=$(BUILD)/mypy examples/library
 
 $(BUILD)/lint/examples/%.ok: CPPFLAGS += -Iapi

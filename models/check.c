@@ -8,6 +8,7 @@
 #include "models/check_row.h"
 #include "models/checker.h"
 #include "models/cycles.h"
+#include "models/periods.h"
 #include "pcpn/base/spelling.h"
 
 /* Names are looked up one by one within a pattern, and no readable one comes near this. */
@@ -247,6 +248,8 @@ static void check_pattern(Checker *checker, Pattern *pattern)
     RowScope row = {.scratch = checker->scratch};
     CheckScope scope = checker_scope(checker, "'where'", &row);
     check_origins(&scope, pattern);
+    scope.is_delayed = pattern_delays_rows(pattern);
+    scope.batch = scope.is_delayed ? NULL : pattern_row_batch(pattern);
     pattern->aggregates.count = 0;
     scope.aggregates = pattern->looks.count > 0 ? &pattern->aggregates : NULL;
     check_looks(&scope, pattern);
@@ -258,6 +261,7 @@ static void check_pattern(Checker *checker, Pattern *pattern)
     check_episode(&scope, pattern);
 
     scope.place = "a pattern";
+    scope.batch = pattern_row_batch(pattern);
     scope.aggregates = &pattern->aggregates;
     check_condition(&scope, pattern->having);
     expand_copies(&scope, &pattern->emit);
@@ -351,6 +355,7 @@ bool model_check(Model *model, Diagnostics *diagnostics)
 
     check_declared_schemas(&checker);
     add_emitted_schemas(&checker);
+    model_trace_batches(model, &checker.schemas);
     vec_each (parameter, &model->parameters)
         check_unique(&checker, &checker.parameters, "a parameter", parameter->name, &parameter->at);
     check_patterns(&checker);

@@ -276,10 +276,12 @@ static void check_origin(const CheckScope *scope, Pattern *pattern, size_t index
 {
     Origin *origin = &pattern->from.items[index];
     scope->row->first = scope->row->events.count;
+    CheckScope in_filter = *scope;
+    in_filter.batch = origin->stream.schema ? origin->stream.schema->batch : NULL;
     if (origin->match)
         check_match(scope, origin->match, index);
     else
-        check_stream(scope, &origin->stream, index);
+        check_stream(&in_filter, &origin->stream, index);
     vec_each (window, &origin->windows)
         check_window(scope, origin, window);
     if (origin->hold)

@@ -159,6 +159,15 @@ void model_trace_batches(Model *model, const Table *schemas)
                     window->feeder_depth = origin->stream.schema->batch_depth;
 }
 
+bool pattern_delays_rows(const Pattern *pattern)
+{
+    vec_each (origin, &pattern->from)
+        vec_each (window, &origin->windows)
+            if (window->kind != WINDOW_ALL)
+                return true;
+    return false;
+}
+
 bool schedule_needs_zone(const Schedule *schedule)
 {
     for (ScheduleField field = SCHEDULE_HOUR; field < SCHEDULE_FIELDS; field++)

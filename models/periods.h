@@ -26,6 +26,9 @@ void model_trace_batches(Model *model, const Table *schemas);
 /* The batch of time for which the pattern's rows speak: its own, or that of its events. */
 const Window *pattern_row_batch(const Pattern *pattern);
 
+/* Whether it may work on a row later than it arrives: when its batch ends, or when it leaves. */
+bool pattern_delays_rows(const Pattern *pattern);
+
 /* Whether the hour of the day, or the date, plays a part in it. */
 bool schedule_needs_zone(const Schedule *schedule);
 
