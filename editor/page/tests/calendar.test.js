@@ -87,7 +87,7 @@ test('rows that are stamped at their end belong to their day, and the last day c
     t,
     table(36, (index) => (index < 24 ? 10 : 20)),
   );
-  await user.field('A row’s time is').selectOption('ending');
+  await user.field('Rows are stamped at').selectOption('ending');
   await user.settle();
   await user.press('Use these columns');
   assert.deepEqual(await found(user, 1), ['2024-07-02 00:00:00 +02:00', 'value = 10']);

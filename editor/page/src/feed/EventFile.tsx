@@ -69,10 +69,10 @@ function Reading({ document, types }: Props): ReactNode {
           {...option('missing')}
         />
         <SelectField
-          label="A row’s time is"
+          label="Rows are stamped at"
           choices={[
-            ['', 'its own, or the start of its interval'],
-            ['ending', 'the end of its interval'],
+            ['', 'their start'],
+            ['ending', 'the end of their interval'],
           ]}
           {...option('stamps')}
         />

@@ -1,8 +1,8 @@
 // Where the events come from, and beside that what the patterns find in them.
 import type { ReactNode } from 'react';
-import { Check, CountField, SelectField, Tabs, TextField } from '../controls';
+import { CountField, SelectField, Tabs, TextField } from '../controls';
 import type { Document } from '../document/document';
-import { NO_FILE, inputOf, scenarioOf, sourceOf } from '../document/setup';
+import { NO_FILE, scenarioOf, sourceOf } from '../document/setup';
 import type { Outline } from '../model';
 import { attempt } from '../notices';
 import { upload } from '../transfer';
@@ -116,13 +116,6 @@ export function Feed({ document, files }: { document: Document; files: string[] 
           )}
           {source === 'file' && (
             <EventFile document={document} types={outline.inputs} files={files} onFiles={take} />
-          )}
-          {source !== 'scenario' && inputOf(feed, outline) && (
-            <Check
-              label="When the events end, close the batches and waits that are still open"
-              checked={feed.finishes}
-              onChange={(finishes) => document.setFeed({ finishes })}
-            />
           )}
         </section>
         <Parameters document={document} outline={outline} />

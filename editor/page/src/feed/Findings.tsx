@@ -2,7 +2,7 @@
 import { useState } from 'react';
 import type { ReactNode } from 'react';
 import { Explanation } from '../Explanation';
-import { Input, Messages, Waiting } from '../controls';
+import { Check, Input, Messages, Waiting } from '../controls';
 import { demand } from '../document/disk';
 import type { Document } from '../document/document';
 import { inputOf, sourceOf } from '../document/setup';
@@ -20,15 +20,18 @@ interface TestResults {
   tests: { title: string; failure: string | null }[];
 }
 
+function isRecorded({ state }: Document): boolean {
+  return sourceOf(state.feed, state.outline) !== 'scenario';
+}
+
 function Tests({ document, run }: { document: Document; run: object | null }): ReactNode {
   const [title, setTitle] = useState('');
   const tests = useAnswer<TestResults>(
     'test',
     document.state.outline?.examples ? document.subject : null,
   );
-  const { feed, outline } = document.state;
   // A test has no way to say that its events end.
-  const finishes = feed.finishes && sourceOf(feed, outline) !== 'scenario';
+  const finishes = document.state.feed.finishes && isRecorded(document);
   const keep = async () => {
     document.setText(textOf(await demand('test', { ...run, record: title })));
     setTitle('');
@@ -103,8 +106,15 @@ export function Findings({ document }: { document: Document }): ReactNode {
           </div>
         )}
         <Messages text={found.failure} isError />
-        {found.remarks && document.state.feed.source === 'file' && (
-          <details>
+        {run && isRecorded(document) && (
+          <Check
+            label="When the events end, close the batches and waits that are still open"
+            checked={document.state.feed.finishes}
+            onChange={(finishes) => document.setFeed({ finishes })}
+          />
+        )}
+        {found.remarks && isRecorded(document) && (
+          <details open={sourceOf(document.state.feed, document.state.outline) === 'file'}>
             <summary>The account of the rows</summary>
             <Messages text={found.remarks} />
           </details>
