@@ -274,9 +274,9 @@ const Option OPTIONS[] = {
     {"--quiet", NULL, RUN, OPTION_FLAG, FIELD(quiet), .group = FOR_EVENT_FILES,
      .help = "leave out the account of the rows"},
     {"--report", "FILE", RUN, OPTION_TEXT, FIELD(report), .group = FOR_EVENT_FILES,
-     .help = "also draw the signals with their alerts, as an HTML page"},
+     .help = "draw signals and alerts (.html), or write the score (.json)"},
     {"--incidents", "FILE", RUN, OPTION_TEXT, FIELD(incidents), .group = FOR_EVENT_FILES,
-     .help = "count hits, misses and false alarms against this list"},
+     .help = "score hits, misses and time in alarm against this list"},
     {"--lead", "TIME", RUN, OPTION_TEXT, FIELD(lead), .group = FOR_EVENT_FILES,
      .help = "how early an alert may be for an incident (default: 1h)"},
 

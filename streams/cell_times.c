@@ -40,8 +40,8 @@ static bool refuse_time(Cells *cells, size_t column, const char *wanted, const c
 
 static bool parse_date(const Cells *cells, Span text, Stamp *stamp)
 {
-    return stamp_parse(text, stamp) ||
-           stamp_parse_compact(text, cells->date_order == YEAR_FIRST, stamp);
+    return stamp_parse(text, stamp) || stamp_parse_compact(text, false, stamp) ||
+           (cells->date_order == YEAR_FIRST && stamp_parse_compact(text, true, stamp));
 }
 
 static bool parse_whole(Span text, int64_t most, int64_t *whole)
@@ -189,8 +189,10 @@ static bool settle_numbers(Cells *cells, Span text, double number)
 {
     Header *header = &cells->header;
     Reading *reading = cells->reading;
-    if ((cells->has_compact_dates =
-             are_compact_dates(cells, text, cells->date_order == YEAR_FIRST)))
+    bool is_long = are_compact_dates(cells, text, false);
+    cells->has_short_year =
+        !is_long && cells->date_order == YEAR_FIRST && are_compact_dates(cells, text, true);
+    if ((cells->has_compact_dates = is_long || cells->has_short_year))
         return true;
     /* As times since 1970, these would be after 2032 or before 1980. */
     if (*text.bytes == '2' && text.length >= strlen("YYMMDDhhmm") &&
@@ -235,7 +237,7 @@ static bool check_digits(Cells *cells, Span text, double number)
 static bool read_compact_date(Cells *cells, Span text, int64_t *time)
 {
     Stamp stamp;
-    return stamp_parse_compact(text, cells->date_order == YEAR_FIRST, &stamp)
+    return stamp_parse_compact(text, cells->has_short_year, &stamp)
                ? reading_time_of_stamp(cells->reading, &stamp, text, text.bytes, time)
                : refuse_time(cells, cells->header.time_column, "a date", "the rows above");
 }

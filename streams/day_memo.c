@@ -1,5 +1,7 @@
 #include "streams/day_memo.h"
 
+#include "streams/repeated_hour.h"
+
 /* A colon and two digits below 60; else -1. */
 static inline int sixtieths_at(const char *next, const char *end)
 {
@@ -50,12 +52,13 @@ static inline bool is_kept(const MemoText *kept, const char *bytes)
     return kept->length == 0 || memcmp(kept->bytes, bytes, kept->length) == 0;
 }
 
-/* Whether the clocks were left alone all day. */
+/* Whether the clocks were left alone all day, and in the hours around it. */
 static bool is_steady(const Zone *zone, Date date)
 {
-    int64_t midnight = date_to_days(date) * DAY, first[2], last[2];
-    return zone_instants(zone, midnight, first) == 1 &&
-           zone_instants(zone, midnight + DAY, last) == 1 && last[0] - first[0] == DAY;
+    int64_t start = date_to_days(date) * DAY - APPROACH, length = DAY + 2 * APPROACH;
+    int64_t first[2], last[2];
+    return zone_instants(zone, start, first) == 1 &&
+           zone_instants(zone, start + length, last) == 1 && last[0] - first[0] == length;
 }
 
 void day_memo_note(DayMemo *memo, Span date, Span text, const Stamp *stamp, const Zone *zone,

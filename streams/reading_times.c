@@ -5,9 +5,6 @@
 
 #include <stdlib.h>
 
-/* For so long before the clocks change, the rows' habits are noted. */
-enum { APPROACH = 6 * HOUR };
-
 /* Zones */
 
 /* Whether its clocks have that offset in winter or in summer. */

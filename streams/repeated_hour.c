@@ -1,6 +1,5 @@
 #include "streams/repeated_hour.h"
 
-#include "pcpn/base/calendar.h"
 #include "pcpn/base/text.h"
 
 #include <stdlib.h>

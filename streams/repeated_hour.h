@@ -9,10 +9,14 @@
 #ifndef STREAMS_REPEATED_HOUR_H
 #define STREAMS_REPEATED_HOUR_H
 
+#include "pcpn/base/calendar.h"
 #include "pcpn/base/span.h"
 #include "pcpn/base/table.h"
 
 #include <stdint.h>
+
+/* For so long before the clocks change, the rows' habits are noted. */
+enum { APPROACH = 6 * HOUR };
 
 /* Start one as `RepeatedHour hour = {.owner = arena}`. */
 typedef struct RepeatedHour {

@@ -188,7 +188,7 @@ static void options_name_columns_and_missing_values(void)
     vec_push(arena, &options.columns, "x=y");
     options.dates = "dmy";
     ASSERT_TEXT(messages_of(""),
-                "pcpn: error: --dates is either day-first or month-first, not 'dmy'\n"
+                "pcpn: error: --dates is either day-first, month-first or year-first, not 'dmy'\n"
                 "pcpn: error: --column: no input has a field 'x'\n"
                 "  hint: the model's field comes first: --column FIELD=HEADER\n");
 }
@@ -306,7 +306,7 @@ static void each_format_is_written(void)
     ASSERT_TEXT(convert(input, EVENTS_AS_TEXT),
                 "00:05:00  A     s = \"hall\"  f = 0.1\n"
                 "00:06:00  A     s = \"=1\"    f = null\n"
-                "2024-07-01 18:20:00.500  Long  f = NaN  b = false\n");
+                "2024-07-01 18:20:00.500 UTC  Long  f = NaN  b = false\n");
     ASSERT_TEXT(convert(input, EVENTS_AS_CSV), "@time,@type,s,f,b\n300000,A,hall,0.1,\n"
                                                "360000,A,'=1,,\n1719858000500,Long,,NaN,false\n");
     ASSERT_TEXT(convert(input, EVENTS_AS_JSON),
