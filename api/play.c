@@ -47,7 +47,8 @@ static bool prepare(Play *play, Purpose purpose)
     TranslateOptions input = {.input = INPUT_STREAMED};
     bool is_loaded = request_is_live(request)
                          ? document_load_model(session, request, "run --live", document)
-                         : document_load(session, request, document) &&
+                         : request_limits(session, request, &play->limits) &&
+                               document_load(session, request, document) &&
                                document_choose_input(session, request, document, &input);
     if (!is_loaded || !may_finish(play))
         return false;
@@ -56,6 +57,7 @@ static bool prepare(Play *play, Purpose purpose)
     input.finishes = request->finishes;
     if (!document_compile(session, request, document, &input, purpose, &play->playable))
         return false;
+    /* Only now is the zone known, in which --until may be a date. */
     const EventInterface *interface = play->playable.interface;
     if (!request_is_live(request) &&
         !request_limits_in(session, request, interface ? interface->types.zone : NULL,

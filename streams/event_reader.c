@@ -314,13 +314,6 @@ const struct Cells *event_reader_cells(const EventReader *reader)
     return reader->table_rows ? table_rows_cells(reader->table_rows) : NULL;
 }
 
-bool event_time_parse(const char *option, const char *text, const char *zone, int64_t *time,
-                      Diagnostics *diagnostics)
-{
-    const Zone *loaded = zone_load(diagnostics->arena, zone, NOWHERE, diagnostics);
-    return loaded && time_parse(option, text, loaded, time, diagnostics);
-}
-
 double event_reader_share_read(const EventReader *reader)
 {
     return input_share_read(reader->reading.input);

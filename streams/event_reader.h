@@ -79,8 +79,4 @@ const struct Cells *event_reader_cells(const EventReader *reader);
 /* The share of a file that has been read; 0 for a pipe. */
 double event_reader_share_read(const EventReader *reader);
 
-/* As time_parse, with the name of the zone. */
-bool event_time_parse(const char *option, const char *text, const char *zone, int64_t *time,
-                      Diagnostics *diagnostics);
-
 #endif

@@ -13,7 +13,7 @@
 #include <math.h>
 
 /* One long value must not push the rest of every later line off the screen. */
-enum { PADDED_WIDTH_LIMIT = 24, TIME_WIDTH_LIMIT = 32 };
+enum { PADDED_WIDTH_LIMIT = 24 };
 
 /* Prepared text is copied in pieces of one size, which takes no call. */
 enum { PIECE_SIZE = 16 };
@@ -178,7 +178,7 @@ static size_t round_to_pieces(Text *text)
 
 static void measure_room(const EventWriter *writer, TypeLayout *layout, size_t field_count)
 {
-    enum { VALUE_ROOM = DIGITS_ROOM + TIME_WIDTH_LIMIT };
+    enum { VALUE_ROOM = DIGITS_ROOM + TIME_ROOM };
     layout->room = VALUE_ROOM + round_to_pieces(&layout->lead) + round_to_pieces(&layout->tail) +
                    writer->column_count;
     for (size_t f = 0; f < field_count; f++)
@@ -258,7 +258,7 @@ static char *align(char *out, size_t width, size_t limit, size_t *widest)
 {
     if (width > *widest && width <= limit)
         *widest = width;
-    memset(out, ' ', TIME_WIDTH_LIMIT);
+    memset(out, ' ', TIME_ROOM);
     return width < *widest ? out + (*widest - width) : out;
 }
 
@@ -266,7 +266,7 @@ static char *put_text(EventWriter *writer, char *out, const TypeLayout *layout, 
 {
     Text *text = writer->out;
     char *end = time_put(&writer->times, out, event->time);
-    out = put_prepared(align(end, (size_t)(end - out), TIME_WIDTH_LIMIT, &writer->time_width),
+    out = put_prepared(align(end, (size_t)(end - out), TIME_ROOM, &writer->time_width),
                        &layout->lead);
     for (size_t f = 0, count = event->type->fields.count; f < count; f++) {
         FieldType type = event->type->fields.items[f].type;

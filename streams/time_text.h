@@ -1,26 +1,8 @@
-/* Times as people read and type them. Whatever is written here is read back as the same instant. */
+/* Times as people type them. Whatever time_text writes is read back as the same instant. */
 #ifndef STREAMS_TIME_TEXT_H
 #define STREAMS_TIME_TEXT_H
 
-#include "pcpn/base/calendar.h"
-#include "pcpn/base/zone.h"
-
-/* An earlier time is shown as the time since a start, and not as a date in 1970. */
-#define FIRST_DATED_TIME (INT64_C(365) * DAY)
-
-/* As in "2024-07-01 18:20:00 +02:00" or "2024-07-01 16:20:00 UTC", or else "01:30:00". The offset
- * tells apart the two passes through the hour that is repeated in autumn. A NULL zone is UTC. */
-const char *time_text(Arena *arena, const Zone *zone, int64_t time);
-
-/* The same for many times in a row. Start one as `TimeWriter writer = {.zone = zone}`. */
-typedef struct TimeWriter {
-    const Zone *zone;
-    int64_t day; /* of the latest time, whose date is remembered */
-    Date date;
-} TimeWriter;
-
-/* Needs DIGITS_ROOM at `out`, and returns the end. */
-char *time_put(TimeWriter *writer, char *out, int64_t time);
+#include "pcpn/base/readable_time.h"
 
 /* Reads the value of an `option` such as "--until": milliseconds, a duration such as 300min or
  * 01:30:00, or a date and time, which is in `zone` unless it has an offset. Returns false after

@@ -17,11 +17,6 @@ const char *word_counted(Arena *arena, uint64_t count, const char *noun)
     return string_printf(arena, "%s %s%s", word_count(arena, count), noun, count == 1 ? "" : "s");
 }
 
-const char *word_time(Arena *arena, int64_t time)
-{
-    return time_text(arena, NULL, time);
-}
-
 const char *word_duration(Arena *arena, int64_t milliseconds)
 {
     static const struct {

@@ -1,4 +1,4 @@
-/* Counts, times and events in words, for people. */
+/* Counts, durations and events in words, for people. */
 #ifndef STREAMS_WORDS_H
 #define STREAMS_WORDS_H
 
@@ -9,9 +9,6 @@
 /* As in "20,000", and "20,000 runs" or "1 run". */
 const char *word_count(Arena *arena, uint64_t count);
 const char *word_counted(Arena *arena, uint64_t count, const char *noun);
-
-/* As time_text, in UTC. */
-const char *word_time(Arena *arena, int64_t time);
 
 /* Exactly, as in "1 hour 30 minutes". It must not be negative. */
 const char *word_duration(Arena *arena, int64_t milliseconds);

@@ -196,6 +196,8 @@ static Model *make_model(Arena *arena, Probe *probe, Diagnostics *diagnostics)
     Text text = {.arena = arena};
     cep_write(&text, &draft);
     Model *model = cep_read(arena, source_new(arena, NULL, text.bytes, text.length), diagnostics);
+    if (model)
+        model->default_zone = zone_name(probe->chronicle->model->zone);
     return model && model_check(model, diagnostics) ? model : NULL;
 }
 

@@ -1,5 +1,6 @@
 #include "pcpn/engine/event_port.h"
 
+#include "pcpn/base/readable_time.h"
 #include "pcpn/runtime/bignum.h"
 
 #define NO_COLUMN UINT16_MAX
@@ -220,9 +221,9 @@ bool event_port_preview(const EventPort *port, const Event *event, Heap *heap, W
 
 static bool refuse(const EventPort *port, const Event *event, const char *reason)
 {
-    report_error(port->run->diagnostics, NOWHERE,
-                 "the net cannot take the %s event at time %lld: %s", event->type->name,
-                 (long long)event->time, reason);
+    report_error(port->run->diagnostics, NOWHERE, "the net cannot take the %s event at %s: %s",
+                 event->type->name,
+                 time_text(port->run->diagnostics->arena, port->types->zone, event->time), reason);
     return false;
 }
 

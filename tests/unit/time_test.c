@@ -1,8 +1,8 @@
 #include "tests/unit/harness.h"
 
 #include "pcpn/base/zone.h"
-#include "streams/event_reader.h"
 #include "streams/stamp.h"
+#include "streams/time_text.h"
 
 #include <stdlib.h>
 #include <time.h>
@@ -12,7 +12,8 @@
 static int64_t time_of(const char *text, const char *zone)
 {
     int64_t time;
-    return event_time_parse("--until", text, zone, &time, diagnostics) ? time : REFUSED;
+    const Zone *loaded = zone_load(arena, zone, NOWHERE, diagnostics);
+    return loaded && time_parse("--until", text, loaded, &time, diagnostics) ? time : REFUSED;
 }
 
 static void the_usual_spellings_are_one_time(void)
@@ -99,12 +100,37 @@ static void zones_and_dates_agree_with_the_c_library(void)
     CU_ASSERT_EQUAL(wrong, 0);
 }
 
+static void a_time_that_is_shown_reads_back(void)
+{
+    const Zone *madrid = zone_load(arena, "Europe/Madrid", NOWHERE, diagnostics);
+    ASSERT_TEXT(time_text(arena, madrid, 1729989000000), "2024-10-27 02:30:00 +02:00");
+    ASSERT_TEXT(time_text(arena, madrid, 1729992600500), "2024-10-27 02:30:00.500 +01:00");
+    ASSERT_TEXT(time_text(arena, NULL, 1729989000000), "2024-10-27 00:30:00 UTC");
+    ASSERT_TEXT(time_text(arena, madrid, INT64_C(-100) * HOUR), "-100:00:00");
+    static const char *const names[] = {"UTC", "Europe/Madrid", "America/St_Johns",
+                                        "Africa/Monrovia"};
+    uint64_t seed = 5;
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const Zone *zone = zone_load(arena, names[i], NOWHERE, diagnostics);
+        for (int trial = 0; trial < 5000; trial++) {
+            int64_t time =
+                        ((int64_t)draw(&seed, UINT64_C(130) * 365 * 48) - INT64_C(60) * 365 * 48) *
+                            30 * MINUTE +
+                        (int64_t)draw(&seed, 3),
+                    back = 0;
+            CU_ASSERT(time_parse("--at", time_text(arena, zone, time), zone, &back, diagnostics));
+            CU_ASSERT_EQUAL(back, time);
+        }
+    }
+}
+
 int main(void)
 {
     static const CU_TestInfo tests[] = {
         TEST(the_usual_spellings_are_one_time),
         TEST(durations_have_units),
         TEST(other_texts_are_refused),
+        TEST(a_time_that_is_shown_reads_back),
         TEST(zones_and_dates_agree_with_the_c_library),
     };
     return run_tests("time", tests, COUNT_OF(tests));
