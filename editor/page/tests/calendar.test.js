@@ -79,6 +79,7 @@ test('times are typed and shown in the zone of the model', async (t) => {
   await user.tab('Watch');
   await user.press('Alert');
   assert.match(await user.page.locator('output').textContent(), /2024-10-27 00:00:00 \+02:00$/);
+  await user.region('Explanation').getByText('emitted by the pattern Day').waitFor();
   await user.region('Timeline').getByText('2024-10-28 00:30:00 +01:00').waitFor();
 });
 
