@@ -39,6 +39,10 @@ static void survey_schedule(const Survey *survey, const Match *match)
         !schedule->allowed[SCHEDULE_HOUR])
         warn(survey, match->at, "Esper passes over the first of the two hours that autumn repeats",
              "name the hours, as in 'hour 0 to 23', to have that in pcpn too");
+    uint64_t days = schedule->allowed[SCHEDULE_DAY];
+    if (days >> 29 && days & (days - 1))
+        warn(survey, match->at, "after a month that lacks one of these days, Esper may skip the next",
+             "give each day a schedule of its own, and join them with 'or'");
 }
 
 /* Sequences */

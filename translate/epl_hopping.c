@@ -1,6 +1,8 @@
-/* Batches that overlap, leave gaps or follow the local calendar. The rows wait in a named window,
- * and an event at the end of each batch has them aggregated. At that moment the window holds just
- * the rows of the batch. */
+/* Batches that Esper's time_batch cannot make. An event marks the end of each.
+ *
+ * Where they overlap or leave gaps, the rows wait in a named window, and that event has them
+ * aggregated; at that moment the window holds just the rows of the batch. Where they only follow the
+ * local calendar, the event joins the rows and so lets an expr_batch go. */
 #include "models/periods.h"
 #include "translate/epl_stages.h"
 
@@ -108,8 +110,7 @@ static void write_summary(Stages *stages, const char *ends, const char *batch, S
 {
     const Pattern *pattern = stages->pattern;
     EplWriter view = stage_view(stages, "kept");
-    bool is_for_each = pattern->emission == EMIT_EACH_OF_BATCH;
-    Slots slots = slots_join(stages, (is_for_each ? slots_of : slots_of_last)(stages, "kept", columns),
+    Slots slots = slots_join(stages, slots_of_last(stages, "kept", columns),
                              stage_aggregates(stages, &view, 0));
     const char *summaries = stage_stream(stages, "summary", slots);
     text_printf(stages->out, "on %s\n%s\nfrom %s as kept", ends,
@@ -134,14 +135,30 @@ void epl_write_hopping(Stages *stages)
     text_printf(stages->out, "on %s as given merge %s\ninsert %s;\n", rows, batch,
                 stage_select(stages, slots_of(stages, "given", columns)));
     const char *ends = stage_batch_ends(stages, rows);
-    if (window->ends != ENDS_ELAPSED || window->feeder_depth > 0)
+    if (window->ends != ENDS_ELAPSED)
         text_printf(stages->out,
-                    "on %s as given delete from %s as kept\nwhere kept.stamp %s given.began;\n", ends,
-                    batch, window->feeder_depth > 0 ? "<=" : "<");
+                    "on %s as given delete from %s as kept\nwhere kept.stamp < given.began;\n", ends,
+                    batch);
     else if (!window->size)
         text_printf(stages->out,
                     "on %s delete from %s as kept\nwhere kept.stamp < current_timestamp - %" PRId64
                     "L;\n",
                     ends, batch, window->length.milliseconds);
     write_summary(stages, ends, batch, columns);
+}
+
+void epl_write_periods(Stages *stages)
+{
+    Slots columns = stage_columns(stages, 0), mark = {0};
+    slots_add(stages, &columns, (Slot){"is_end", VALUE_BOOL, "false"});
+    slots_add(stages, &mark, (Slot){"is_end", VALUE_BOOL, "true"});
+    const char *rows = stage_rows(stages, columns, "");
+    const char *ends = stage_batch_ends(stages, rows);
+    text_printf(stages->out, "%s\nfrom %s;\n", stage_insert(stages, rows, mark), ends);
+    EplWriter view = stage_view(stages, "given");
+    const Expression *where = stages->pattern->where;
+    view.source = string_printf(stages->arena, "%s#expr_batch(is_end) as given\nwhere not is_end%s%s",
+                                rows, where ? " and " : "",
+                                where ? epl_spell_operand(&view, where, PRECEDENCE_AND) : "");
+    epl_write_named_statement(stages->out, &view);
 }

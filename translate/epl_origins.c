@@ -234,9 +234,9 @@ static void write_batch_of_time(Text *out, const EplWriter *writer, const Window
 {
     if (!epl_has_batch_window(writer->model, window)) {
         report_error(writer->diagnostics, window->at,
-                     "EPL has no batches like these for a join, or for rows on expiry");
+                     "in EPL, a side of a join cannot have batches of local days or months");
         report_hint(writer->diagnostics,
-                    "let one pattern take the batches, and another join or compare its rows");
+                    "let one pattern take the batches, and another join its rows");
     }
     text_printf(out, "#time_batch(%s", epl_spell_duration(writer, &window->length));
     if (window->has_phase)

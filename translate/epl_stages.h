@@ -94,9 +94,10 @@ const char *stage_store(Stages *stages, const Stream *stream, bool is_filtered,
 void stage_emit(const Stages *stages, const EplWriter *view, const char *stream,
                 const char *condition);
 
-/* The operators, each in the file of its name. */
+/* The operators, each in the file of its name; periods are with hopping. */
 
 void epl_write_hopping(Stages *stages);
+void epl_write_periods(Stages *stages);
 void epl_write_held(Stages *stages);
 void epl_write_folds(Stages *stages);
 void epl_write_episodes(Stages *stages);

@@ -6,7 +6,7 @@
 #include "translate/ml_names.h"
 
 /* The names that the stages of epl_stages.h spell out. No parameter or slot may have one. */
-#define EPL_STAGE_WORDS "given kept stamp number expiry due began shown raises clears is_raised"
+#define EPL_STAGE_WORDS "given kept stamp number expiry due began shown is_end raises clears is_raised"
 
 typedef struct EplWriter {
     Arena *arena;
@@ -23,6 +23,7 @@ typedef struct EplWriter {
 
     /* In a stage, how each of these is spelled, by its index in the pattern; else NULL. */
     const char **columns, **aggregates, **folds;
+    const char *source; /* stands for the pattern's own `from` and `where`; or NULL */
 } EplWriter;
 
 typedef VEC(const char *) EplItems;
@@ -38,6 +39,9 @@ int epl_precedence(const Model *model, const Pattern *pattern);
 
 /* The `group by` of the pattern at hand, on a line of its own; or nothing. */
 const char *epl_spell_grouping(const EplWriter *writer);
+
+/* The one statement of the pattern at hand, under its name. */
+void epl_write_named_statement(Text *out, const EplWriter *writer);
 
 /* epl_names.c */
 

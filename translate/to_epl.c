@@ -106,7 +106,10 @@ static void write_statement(Text *out, const EplWriter *writer, const char *targ
     text_printf(out, "insert %sinto %s\nselect %s", stream, target, stream);
     epl_write_selection(out, writer, &pattern->emit);
     text_append(out, "\nfrom ");
-    epl_write_origins(out, writer, pattern);
+    if (writer->source)
+        text_append(out, writer->source);
+    else
+        epl_write_origins(out, writer, pattern);
     const char *grouping = epl_spell_grouping(writer);
     text_append(out, grouping);
     write_having(out, writer, pattern, *grouping != '\0');
@@ -121,6 +124,16 @@ static void write_statement(Text *out, const EplWriter *writer, const char *targ
     text_append(out, ";\n");
 }
 
+void epl_write_named_statement(Text *out, const EplWriter *writer)
+{
+    const Pattern *pattern = writer->pattern;
+    text_printf(out, "@Name(%s)", epl_spell_name(writer));
+    if (pattern->priority != 0)
+        text_printf(out, " @Priority(%d)", pattern->priority);
+    text_append(out, epl_infers_type(pattern->emit.schema) ? " @public\n" : "\n");
+    write_statement(out, writer, writer->types[pattern->emit.schema->index]);
+}
+
 /* Order */
 
 typedef void StageWriter(Stages *stages);
@@ -129,15 +142,15 @@ typedef void StageWriter(Stages *stages);
 static StageWriter *stage_writer(const Model *model, const Pattern *pattern)
 {
     const Window *window = pattern_window(pattern);
-    bool has_own_ends = pattern_reporting_batch(pattern) && !epl_has_batch_window(model, window) &&
-                        pattern->emission != EMIT_ALSO_ON_EXPIRY;
-    bool hops = has_own_ends || (window && window_is_hopping(window) && !window->is_per_group);
+    bool hops = window && window_is_hopping(window) && !window->is_per_group;
+    bool has_own_ends = window && pattern->from.count == 1 && !epl_has_batch_window(model, window);
     return pattern->looks.count > 0      ? epl_write_looks
            : pattern_pairs(pattern)      ? epl_write_pairs
            : pattern->episode            ? epl_write_episodes
            : pattern->from.items[0].hold ? epl_write_held
            : pattern->folds.count > 0    ? epl_write_folds
            : hops                        ? epl_write_hopping
+ : has_own_ends ? epl_write_periods
                                          : NULL;
 }
 
@@ -204,11 +217,8 @@ static void write_pattern(Text *out, EplWriter *writer, const Pattern *pattern)
     } else if (!is_inferred && would_overtake(writer->model, pattern)) {
         write_deferred(out, writer, &view, type);
     } else {
-        text_printf(out, "\n@Name(%s)", epl_spell_name(writer));
-        if (pattern->priority != 0)
-            text_printf(out, " @Priority(%d)", pattern->priority);
-        text_append(out, is_inferred ? " @public\n" : "\n");
-        write_statement(out, &view, type);
+        text_append_char(out, '\n');
+        epl_write_named_statement(out, &view);
     }
 }
 
