@@ -19,7 +19,8 @@ void check_folds(Checker *checker, CheckScope *scope, Pattern *pattern)
         if (table_get(&checker->parameters, fold->name))
             report_error(scope->diagnostics, fold->at, "there is already a parameter '%s'",
                          fold->name);
-        if (check_plain(scope, "the start of a kept value", fold->start) == VALUE_INT)
+        if (check_plain(scope, "the start of a kept value", fold->start) == VALUE_INT &&
+            !checker->model->has_java_numbers)
             fold->start->type = VALUE_LONG; /* so that a total has room */
     }
     scope->folds = &pattern->folds;

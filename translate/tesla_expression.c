@@ -190,7 +190,7 @@ static Spelled spell_aggregate(const TeslaWriter *writer, const Expression *call
                         : operand && operand->kind != EXPRESSION_FIELD ? " of more than a field"
                         : !value_type_is_number(call->type)            ? " of strings"
                         : expression_counts_condition(call) && !call->is_java ? " of a condition"
-                                                                       : NULL;
+                                                                              : NULL;
     if (fault) {
         tesla_refuse(writer, call->at, string_printf(writer->arena, "'%s'%s", call->name, fault));
         return refused;
@@ -242,7 +242,8 @@ static bool is_arithmetic(const Expression *value)
 /* Once is enough, since the remedy is the same everywhere. */
 static void warn_of_wrapping(const TeslaWriter *writer, const Expression *value)
 {
-    static const char message[] = "TESLA's whole numbers have 32 bits, so this can wrap around there";
+    static const char message[] =
+        "TESLA's whole numbers have 32 bits, so this can wrap around there";
     bool is_sum = value->kind == EXPRESSION_AGGREGATE && value->aggregate != AGGREGATE_COUNT;
     if (value->is_java || !(is_sum || is_arithmetic(value)) ||
         !expression_differs_in_java(writer->arena, value))
@@ -251,7 +252,8 @@ static void warn_of_wrapping(const TeslaWriter *writer, const Expression *value)
         if (string_equal(earlier->message, message))
             return;
     report_warning(writer->diagnostics, value->at, "%s", message);
-    report_hint(writer->diagnostics, "the rows are the same while all results stay below 2147483648");
+    report_hint(writer->diagnostics,
+                "the rows are the same while all results stay below 2147483648");
 }
 
 static Spelled spell(const TeslaWriter *writer, const Expression *value, ValueType context)

@@ -47,10 +47,10 @@ Regexp *regexp_compile(Arena *arena, const char *source, size_t length, const ch
     arena_defer(arena, release, regexp);
     int error;
     PCRE2_SIZE offset;
-    regexp->code = pcre2_compile((PCRE2_SPTR)rewritten, PCRE2_ZERO_TERMINATED,
-                                 PCRE2_ANCHORED | PCRE2_ENDANCHORED | PCRE2_UTF |
-                                     PCRE2_MATCH_INVALID_UTF,
-                                 &error, &offset, NULL);
+    regexp->code =
+        pcre2_compile((PCRE2_SPTR)rewritten, PCRE2_ZERO_TERMINATED,
+                      PCRE2_ANCHORED | PCRE2_ENDANCHORED | PCRE2_UTF | PCRE2_MATCH_INVALID_UTF,
+                      &error, &offset, NULL);
     if (!regexp->code) {
         *fault = describe(arena, error);
         return NULL;

@@ -68,7 +68,8 @@ static void add_other_cases(const RegexpReader *reader, RegexpSet *set, int32_t 
 {
     static const struct {
         int32_t code, capital, small;
-    } cousins[] = {{0x130, 0x130, 'i'}, {0x131, 'I', 'i'}, {0x17F, 'S', 's'}, {0x212A, 0x212A, 'k'}};
+    } cousins[] = {
+        {0x130, 0x130, 'i'}, {0x131, 'I', 'i'}, {0x17F, 'S', 's'}, {0x212A, 0x212A, 'k'}};
     for (int32_t code = low; code <= high && code <= 'z'; code++)
         if (is_letter((char)code))
             add_range(set, code ^ 0x20, code ^ 0x20);
@@ -90,7 +91,8 @@ static void add_character(RegexpReader *reader, RegexpSet *set, int32_t code)
         add_range(set, code | 0x20, code | 0x20);
         add_other_cases(reader, set, code | 0x20, code | 0x20);
     } else if (has_flags(reader, REGEXP_UNICODE_CASE) && code == SHARP_S) {
-        regexp_refuse(reader, "what ß matches under (?iu) depends on its neighbours; write (?-i:ß)");
+        regexp_refuse(reader,
+                      "what ß matches under (?iu) depends on its neighbours; write (?-i:ß)");
     } else if (has_flags(reader, REGEXP_UNICODE_CASE) && code >= 0x80) {
         text_printf(&set->others, "|(?i:\\x{%x})", (unsigned)code);
     }
@@ -142,8 +144,9 @@ static const char *after_prefix(const char *name, const char *const *prefixes)
 /* NULL if it is no property of Unicode that both know. */
 static const char *unicode_property(const RegexpReader *reader, const char *name)
 {
-    static const char categories[] = "L Lu Ll Lt Lm Lo M Mn Mc Me N Nd Nl No P Pc Pd Ps Pe Pi Pf Po "
-                                     "S Sm Sc Sk So Z Zs Zl Zp Cc Cf Co";
+    static const char categories[] =
+        "L Lu Ll Lt Lm Lo M Mn Mc Me N Nd Nl No P Pc Pd Ps Pe Pi Pf Po "
+        "S Sm Sc Sk So Z Zs Zl Zp Cc Cf Co";
     static const char scripts[] = "Latin Greek Cyrillic Armenian Georgian Hebrew Arabic Devanagari "
                                   "Bengali Tamil Thai Han Hiragana Katakana Hangul";
     const char *category = after_prefix(name, WORDS("Is", "gc=", "general_category=", ""));
@@ -176,7 +179,8 @@ static const char *read_property(RegexpReader *reader)
     }
     const char *members = unicode_property(reader, name);
     if (!members)
-        regexp_refuse(reader, "\\p{%s} is not supported here; try a category such as \\p{Lu}", name);
+        regexp_refuse(reader, "\\p{%s} is not supported here; try a category such as \\p{Lu}",
+                      name);
     return members ? members : "";
 }
 
@@ -223,7 +227,8 @@ static int32_t read_member(RegexpReader *reader)
 {
     if (regexp_peek(reader, 0) == REGEXP_END)
         regexp_refuse(reader, "a [ has no ]");
-    if (has_flags(reader, REGEXP_COMMENTS) && regexp_is_among(regexp_peek(reader, 0), " \t\n\v\f\r#"))
+    if (has_flags(reader, REGEXP_COMMENTS) &&
+        regexp_is_among(regexp_peek(reader, 0), " \t\n\v\f\r#"))
         regexp_refuse(reader, "under (?x), a space or # in a class needs a backslash");
     return regexp_read_character(reader);
 }

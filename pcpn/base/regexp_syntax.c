@@ -72,7 +72,7 @@ static const char *line_end(unsigned flags)
 #define IN_ONE_CHAR(set) "(?:(?![^\\x{0}-\\x{ffff}])" set ")"
 #define BASE IN_ONE_CHAR("[\\p{L}\\p{Nd}]")
 #define ACCENT IN_ONE_CHAR("\\p{Mn}")
-#define AFTER_ACCENTED                                                                             \
+#define AFTER_ACCENTED \
     "(?<=" BASE ACCENT "|" BASE ACCENT "{2}|" BASE ACCENT "{3})|(?<=" ACCENT "{4})(?C)"
 #define AFTER_WORD "(?<=[\\p{L}\\p{Nd}_])|(?<=\\p{Mn})(?:" AFTER_ACCENTED ")"
 #define BEFORE_WORD "[\\p{L}\\p{Nd}_]|(?=\\p{Mn})(?:(?<=" BASE ")|" AFTER_ACCENTED ")"
@@ -137,7 +137,8 @@ static bool read_reference(Parser *parser)
     Group *group;
     if (regexp_accept(reader, "\\k<")) {
         group = table_get(&parser->named_groups, regexp_read_name(reader, ">"));
-    } else if (regexp_is_among(regexp_peek(reader, 1), "123456789") && regexp_accept(reader, "\\")) {
+    } else if (regexp_is_among(regexp_peek(reader, 1), "123456789") &&
+               regexp_accept(reader, "\\")) {
         group = read_group_number(parser);
     } else {
         return false;
@@ -200,8 +201,10 @@ static Traits read_capture(Parser *parser, const char *name)
     Group *group = NEW(reader->arena, Group);
     vec_push(reader->arena, &parser->groups, group);
     group->number = parser->groups.count;
-    if (name && (!is_letter(*name) || strpbrk(name, "_=") || table_get(&parser->named_groups, name)))
-        regexp_refuse(reader, "the name of a group must be new, and a letter and then letters or digits");
+    if (name &&
+        (!is_letter(*name) || strpbrk(name, "_=") || table_get(&parser->named_groups, name)))
+        regexp_refuse(reader,
+                      "the name of a group must be new, and a letter and then letters or digits");
     else if (name)
         table_put(reader->arena, &parser->named_groups, name, group);
     Traits traits = read_contents(parser, "(", reader->flags);
@@ -295,8 +298,8 @@ static bool read_quantifier(RegexpReader *reader, Quantifier *quantifier)
     return true;
 }
 
-/* Repeats what has been written from `start` on. Java's possessive repeat of a group never goes back
- * into an earlier round either. */
+/* Repeats what has been written from `start` on. Java's possessive repeat of a group never goes
+ * back into an earlier round either. */
 static void write_repeat(Parser *parser, size_t start, Quantifier quantifier, const char *mood)
 {
     Text *out = &parser->out;

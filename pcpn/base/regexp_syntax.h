@@ -54,7 +54,8 @@ int32_t regexp_take(RegexpReader *reader);
 bool regexp_accept(RegexpReader *reader, const char *symbols);
 bool regexp_is_among(int32_t symbol, const char *ascii);
 
-/* False after refusing brackets that are nested too deeply. The caller takes 1 off `depth` again. */
+/* False after refusing brackets that are nested too deeply. The caller takes 1 off `depth` again.
+ */
 bool regexp_descend(RegexpReader *reader);
 
 /* Letters, digits, _ and =, up to and with the closing symbol. */

@@ -229,7 +229,8 @@ static bool same_group(const Pattern *pattern, const Event *one, const Event *ot
     vec_each (key, &pattern->keys) {
         FieldValue a = evaluate(&(Context){.event = one}, *key);
         FieldValue b = evaluate(&(Context){.event = other}, *key);
-        if (a.is_null != b.is_null || (!a.is_null && !is_equal(a, b, (*key)->type, (*key)->is_java)))
+        if (a.is_null != b.is_null ||
+            (!a.is_null && !is_equal(a, b, (*key)->type, (*key)->is_java)))
             return false;
     }
     return true;

@@ -140,7 +140,9 @@ void write_random_aggregate(Maker *maker, ValueType type)
     bool is_end = string_equal(name, "first") || string_equal(name, "last");
     bool may_be_distinct = maker->reach != REACH_ORACLE && type != VALUE_UNKNOWN && !is_end &&
                            !(maker->sight.has_phantoms && maker->sight.has_keys);
-    bool may_pass_64_bits = maker->has_extremes && (string_equal(name, "sum") ? value_type_is_whole(type) : type == VALUE_LONG);
+    bool may_pass_64_bits =
+        maker->has_extremes &&
+        (string_equal(name, "sum") ? value_type_is_whole(type) : type == VALUE_LONG);
     bool is_java = may_pass_64_bits || one_in(maker, 8);
     Sight outer = maker->sight;
     maker->sight = (Sight){.events = outer.events};

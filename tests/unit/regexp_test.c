@@ -56,17 +56,16 @@ static void texts_match_as_in_java(void)
 static void what_java_refuses_is_refused(void)
 {
     static const char *const sources[] = {
-        "a{,2}", "{",     "a**",       "(?#a)",       "(*F)",  "\\K",   "(?P<n>a)", "(a",
-        "a)",    "[b-a]", "\\p{Latin}", "(?<a_b>x)", "\\0",   "[\\b]", "[a",       "\\"};
+        "a{,2}", "{",     "a**",        "(?#a)",     "(*F)", "\\K",   "(?P<n>a)", "(a",
+        "a)",    "[b-a]", "\\p{Latin}", "(?<a_b>x)", "\\0",  "[\\b]", "[a",       "\\"};
     for (size_t i = 0; i < COUNT_OF(sources); i++)
         expect(sources[i], "a", "refused");
 }
 
 static void what_could_differ_is_refused(void)
 {
-    static const char *const sources[] = {"(?:^|a){2}", "(?:(a)|b)*\\1", "(?i)(é)\\1",
-                                          ".(?<=..)",   "[a&&]",         "(?iu)[à-ÿ]",
-                                          "\\uD83D",    "\xff"};
+    static const char *const sources[] = {"(?:^|a){2}", "(?:(a)|b)*\\1", "(?i)(é)\\1", ".(?<=..)",
+                                          "[a&&]",      "(?iu)[à-ÿ]",    "\\uD83D",    "\xff"};
     for (size_t i = 0; i < COUNT_OF(sources); i++)
         expect(sources[i], "a", "refused");
     expect(".+\\b.", "a\u0301\u0301\u0301\u0301 ", "gave up");
