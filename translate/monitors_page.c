@@ -289,7 +289,7 @@ static Place *add_closer(const Watching *on, const Closing *closing, Place *tall
         stage_transition(stage, node_name(on, "ends"), "P_MATCH", &guard, on->watch->at);
     add_arc(translator, closer, ARC_BOTH, stage->current, ml_current_pattern(&event));
     add_arc(translator, closer, ARC_IN, open, ml_tuple(translator, &parts));
-    change_tally(on, closer, tally, "fn k' => k' - 1");
+    change_tally(on, closer, tally, "fn k'0 => k'0 - 1");
     return open;
 }
 
@@ -301,7 +301,7 @@ static void add_episodes(const Watching *on, const Closing *closing)
     const Stream *stream = &on->watch->stream;
     Place *seen = add_seen(on);
     Transition *opener = add_listener_with(on, stream, on->monitor->name, "P_ELSE + 1", seen);
-    Place *open = add_closer(on, closing, add_tally(on, opener, "fn k' => k' + 1"));
+    Place *open = add_closer(on, closing, add_tally(on, opener, "fn k'0 => k'0 + 1"));
     add_arc(translator, opener, ARC_OUT, open, opening_token(on, closing, "n"));
     add_arc(translator, add_listener_with(on, stream, node_name(on, "goes on"), "P_ELSE", seen),
             ARC_BOTH, open, opening_token(on, closing, "j"));
@@ -343,13 +343,13 @@ static void add_time_while(const Watching *on, size_t index)
     if (member) {
         Place *place = add_place(
             on, "holds", stage_colour(stage, "Holds", member_colour(translator), "BOOL", false),
-            FORMAT(translator, "map (fn m' => (m', false)) %s", world->all_members));
+            FORMAT(translator, "map (fn m'0 => (m'0, false)) %s", world->all_members));
         add_swap(translator, check, place, FORMAT(translator, "(%s, %s)", member, held),
                  FORMAT(translator, "(%s, %s)", member, holds));
     } else {
         add_swap(translator, check, add_place(on, "holds", "BOOL", "1`false"), held, holds);
     }
-    add_tally(on, check, FORMAT(translator, "fn k' => k' - oneIf %s + oneIf %s", held, holds));
+    add_tally(on, check, FORMAT(translator, "fn k'0 => k'0 - oneIf %s + oneIf %s", held, holds));
 }
 
 static void add_latency(const Watching *on)
@@ -454,11 +454,11 @@ static void add_watches(Translator *translator, Companions *companions)
             continue;
         const Watch *watch = &translator->model->watches.items[i];
         bool stops = watch->kind == WATCH_STOP_AT_FIRST;
-        Watching on = {
-            &stage, watch,
-            net_add_monitor(translator->net, names_claim(&translator->monitors, watch->name),
-                            stops ? MONITOR_PLACE_CONTENT : MONITOR_DATA_COLLECTOR, watch->at),
-            companions};
+        Watching on = {&stage, watch,
+                       net_add_monitor(translator->net, claim_monitor_name(translator, watch->name),
+                                       stops ? MONITOR_PLACE_CONTENT : MONITOR_DATA_COLLECTOR,
+                                       watch->at),
+                       companions};
         if (!string_equal(on.monitor->name, watch->name))
             on.monitor->label = watch->name;
         if (stops)

@@ -1,8 +1,27 @@
 #include "translate/scenario_replications.h"
 
+#include <ctype.h>
+
+const char *claim_monitor_name(Translator *translator, const char *wanted)
+{
+    const Declarations *declarations = &translator->declarations;
+    names_reserve(
+        &translator->monitors,
+        "AstLib CSTable CreateMonitor Dep Env IUSV Id Misc MonitorAux MonitorTable MonitorTemplate "
+        "Monitors Options PerfOptions PerfReport Places RUSV Replications Settings Sim SimGlue "
+        "StreamIO");
+    for (;;) {
+        const char *name = names_claim(&translator->monitors, wanted);
+        bool is_offered_colour =
+            isupper((unsigned char)*name) && table_get(&declarations->offers, name);
+        if (!is_offered_colour && !declarations_have_variable_of(declarations, name))
+            return name;
+    }
+}
+
 static Monitor *add_collector(Translator *translator, const Heading *block, const char *name)
 {
-    Monitor *collector = net_add_monitor(translator->net, names_claim(&translator->monitors, name),
+    Monitor *collector = net_add_monitor(translator->net, claim_monitor_name(translator, name),
                                          MONITOR_DATA_COLLECTOR, NOWHERE);
     collector->block = block;
     collector->init.text = "fun init _ = NONE";

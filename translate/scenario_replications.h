@@ -21,6 +21,10 @@ typedef struct Companion {
 
 typedef VEC(Companion) Companions;
 
+/* A free name. In CPN Tools a monitor would hide a colour set of the same name, or a part of the
+ * simulator. */
+const char *claim_monitor_name(Translator *translator, const char *wanted);
+
 /* After all other monitors, whose names they use. */
 void add_companions(Translator *translator, const Companions *companions);
 

@@ -63,7 +63,7 @@ static const char *declare_members(Translator *translator, const Membership *mem
     const char *name = FORMAT(translator, "every_%s", state->name);
     if (members->listed.count == 0)
         return ml_declare_value(translator, name,
-                                FORMAT(translator, "List.tabulate (%zu, fn k' => %s + %sk')",
+                                FORMAT(translator, "List.tabulate (%zu, fn k'0 => %s + %sk'0)",
                                        members->values.count,
                                        ml_literal(translator, members->values.items[0]).text,
                                        state->type == VALUE_LONG ? "IntInf.fromInt " : ""));
@@ -115,7 +115,7 @@ static const char *initial_marking(Translator *translator, size_t index, const c
     MlCode value =
         ml_store(&scope, state->initial, state->type, translator->nullable_states[index]);
     if (state->is_per_member)
-        return FORMAT(translator, "map (fn m' => (m', %s)) %s", value.text, world->all_members);
+        return FORMAT(translator, "map (fn m'0 => (m'0, %s)) %s", value.text, world->all_members);
     return FORMAT(translator, "1`%s", ml_operand(&scope, value, ML_ATOM));
 }
 
