@@ -65,35 +65,6 @@ static bool describe(void *data, SweepPoint *point)
     return is_sound && !(*point->label && interrupt_requested(lab->session->host->interrupt));
 }
 
-static Domain domain_of(const Watch *watch, const Scenario *scenario)
-{
-    switch (watch->kind) {
-    case WATCH_COUNT:
-    case WATCH_MISSED:
-        return ALL_COUNTS;
-    case WATCH_TIME_WHILE:
-    case WATCH_TIME_BETWEEN:
-        return (Domain){{0, INFINITY},
-                        .leap = (double)(scenario->end - scenario->start) /
-                                (double)watch->unit->milliseconds};
-    case WATCH_TIME_OF_FIRST:
-    case WATCH_LATENCY:
-        return (Domain){.bounds = {0, INFINITY}};
-    case WATCH_LOAD:
-        return (Domain){{0, 1}, .leap = 1};
-    default:
-        return ALL_NUMBERS;
-    }
-}
-
-static NamedDomains list_domains(Arena *arena, const Model *model, const Scenario *scenario)
-{
-    NamedDomains domains = {0};
-    vec_each (watch, &model->watches)
-        vec_push(arena, &domains, {watch->name, domain_of(watch, scenario)});
-    return domains;
-}
-
 static bool build_arm(Job *job, size_t index)
 {
     const Lab *lab = job->lab;
@@ -108,11 +79,9 @@ static bool build_arm(Job *job, size_t index)
     is_built = is_built && rig_compile(rig, FOR_MONITORS);
     job->arms[index] =
         (Arm){rig->playable.net, rig->playable.interface, .backend = rig->playable.backend};
-    if (is_built && rig->document.model) {
-        Arena *arena = rig->session.arena;
-        job->arms[index].meaning = study_meaning(arena, rig->document.model, &rig->input);
-        job->arms[index].domains = list_domains(arena, rig->document.model, rig->input.scenario);
-    }
+    if (is_built && rig->document.model)
+        job->arms[index].meaning =
+            study_meaning(rig->session.arena, rig->document.model, &rig->input);
     blame_point(rig, point);
     rig_pass_on(rig);
     return is_built;

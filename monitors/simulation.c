@@ -32,6 +32,16 @@ struct Simulation {
     bool has_failed; /* in attending to a step */
 };
 
+/* A share is bounded, but a time may add up over several rooms to more than the run has. */
+static Domain domain_of(const Monitor *monitor)
+{
+    if (monitor->is_count || monitor->kind == MONITOR_OCCURRENCES)
+        return ALL_COUNTS;
+    return monitor->most > 0
+               ? (Domain){{0, monitor->unit ? INFINITY : monitor->most}, .leap = monitor->most}
+               : ALL_NUMBERS;
+}
+
 static void list_results(Simulation *simulation, Arena *arena, const CompiledNet *net)
 {
     const EventInterface *interface = simulation->options.interface;
@@ -52,6 +62,7 @@ static void list_results(Simulation *simulation, Arena *arena, const CompiledNet
                   .is_time_to_event = monitor->source->stopwatch.unit > 0,
                   .is_occurrences = kind == MONITOR_OCCURRENCES,
                   .is_chance = monitor->source->is_chance,
+                  .domain = domain_of(monitor->source),
                   .state = &simulation->watch->states[i]});
     }
 }

@@ -5,6 +5,7 @@
 #ifndef MONITORS_SIMULATION_H
 #define MONITORS_SIMULATION_H
 
+#include "monitors/statistics.h"
 #include "pcpn/compile/compile.h"
 #include "pcpn/engine/inspect.h"
 #include "pcpn/native/backend.h"
@@ -46,6 +47,7 @@ typedef struct MonitorResult {
     const char *unit;   /* may be NULL */
     bool is_breakpoint; /* else a data collector */
     bool is_timed, has_log, is_time_to_event, is_occurrences, is_chance;
+    Domain domain;
     const MonitorState *state; /* follows the run */
 } MonitorResult;
 

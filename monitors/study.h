@@ -16,14 +16,6 @@ typedef struct RunSpan {
     uint64_t first, count;
 } RunSpan;
 
-/* What the model knows of a collector's values, which its net does not tell. */
-typedef struct NamedDomain {
-    const char *monitor;
-    Domain domain;
-} NamedDomain;
-
-typedef VEC(NamedDomain) NamedDomains;
-
 /* One of the nets that a study compares. All must have the same monitors, in the same order. */
 typedef struct Arm {
     const CompiledNet *net;
@@ -32,7 +24,6 @@ typedef struct Arm {
     /* A digest of the model and the data that the net was made from. With 0, checkpoints and ranks
      * go by the net itself. */
     uint64_t meaning;
-    NamedDomains domains; /* may lack any */
 } Arm;
 
 /* What one monitor made of one run. The value of a probability is 1 or 0, and that of occurrences

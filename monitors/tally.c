@@ -1,13 +1,5 @@
 #include "monitors/tally.h"
 
-static Domain domain_of(const Arm *arm, const MonitorResult *monitor)
-{
-    vec_each (known, &arm->domains)
-        if (string_equal(known->monitor, monitor->name))
-            return known->domain;
-    return monitor->is_occurrences ? ALL_COUNTS : ALL_NUMBERS;
-}
-
 static Study blank_study(Arena *arena, const PlannedArm *arm)
 {
     Study study = {.blocks = arm->arm.interface ? arm->arm.interface->blocks : (Blocks){0}};
@@ -20,7 +12,7 @@ static Study blank_study(Arena *arena, const PlannedArm *arm)
                  {.name = monitor->name,
                   .ml_name = monitor->ml_name,
                   .unit = monitor->unit,
-                  .domain = domain_of(&arm->arm, monitor),
+                  .domain = monitor->domain,
                   .histogram.data_limit = study.data_limit,
                   .is_probability = monitor->is_breakpoint || monitor->is_chance,
                   .is_breakpoint = monitor->is_breakpoint,

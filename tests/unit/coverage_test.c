@@ -138,7 +138,7 @@ static Study precise_study(Arena *memory, const Population *population, gsl_rng 
                            double precision)
 {
     StudyOptions options = {.runs = 1000000, .precision = {precision, .is_relative = true}};
-    MonitorResults monitors = {&(MonitorResult){.name = "value"}, 1, 1};
+    MonitorResults monitors = {&(MonitorResult){.name = "value", .domain = ALL_NUMBERS}, 1, 1};
     StudyPlan plan = {&options, {&(PlannedArm){.monitors = &monitors}, 1, 1}, .shape = {1, false}};
     Tally *tally = tally_create(memory, &plan);
     while (!tally->is_precise) {
