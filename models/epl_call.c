@@ -72,6 +72,7 @@ static void expect_all(EplParser *parser, const char *tokens)
     }
 }
 
+/* The time stays explicit, since a bare hour() in a batch is of its start. */
 Expression *epl_read_calendar_call(EplParser *parser)
 {
     expect_all(parser, "java . time . Instant . ofEpochMilli (");
@@ -87,9 +88,7 @@ Expression *epl_read_calendar_call(EplParser *parser)
     Expression *call = start_call(parser, EPL_FORM_CALENDAR);
     bool is_weekday = string_equal(call->name, function_info(FUNCTION_WEEKDAY)->name);
     expect_all(parser, is_weekday ? "( ) . getValue ( )" : "( )");
-    bool is_now = time->kind == EXPRESSION_CALL && time->operands.count == 0 &&
-                  string_equal(time->name, function_info(FUNCTION_NOW)->name);
-    return is_now ? call : epl_adopt(parser, call, time);
+    return epl_adopt(parser, call, time);
 }
 
 Expression *epl_read_method_call(EplParser *parser, Expression *subject)

@@ -71,7 +71,7 @@ static void says_what_esper_implies(void)
         {"select count(*) from A#time(1)", "`count(*)` = count()\n  also on expiry"},
         {"select n, sum(v) t from A#length_batch(2)", "for each event"},
         {"select rstream n from A#time(1)", "only on expiry"},
-        {"select a.n + 1 from A a", "`a.n+1` = a.n + 1"},
+        {"select a.n + 1 from A a", "`a.n+1` = java(a.n + 1)"},
         {"select CAST(-n AS long) <> 5L from A", "`cast(-1*n,long)!=5` ="},
         {"select n > 1 AND NOT v in (1, 2) from A", "`n>1 and not v in (1,2)` ="},
         {"select n from A", "pattern `stmt-2`"},
@@ -80,7 +80,7 @@ static void says_what_esper_implies(void)
         {"select x % n r from B", "from B\n  emit"},
         {"select n % (case when v != 0 then v end) r from A", "from A\n  emit r = A.n % A.v\n"},
         {"select sum(v) t from A#length_batch(2) having count(*, group_by: 'each row') >= 0",
-         "\n  emit t = sum(A.v)\n  for each event"},
+         "\n  emit t = java(sum(A.v))\n  for each event"},
         {"select new {n, q = new {z = v}} as p from A", "p.n = A.n, p.q.z = A.v"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++)

@@ -44,7 +44,7 @@ static const Form forms[] = {
     {VALUE_INT, REACH_ESPER, "int($n)"},
     {VALUE_INT, REACH_ESPER, "int($s)"},
     {VALUE_INT, REACH_ESPER, "least($i, $i)"},
-    {VALUE_INT, REACH_ESPER, "hour() + minute($i) + weekday()"},
+    {VALUE_INT, REACH_ESPER, "hour(now()) + minute($i) + weekday($i)"},
     {VALUE_LONG, REACH_ORACLE, "$i + $i"},
     {VALUE_LONG, REACH_ORACLE, "$i * $i"},
     {VALUE_LONG, REACH_ORACLE, "-($i) - $i"},
