@@ -61,6 +61,7 @@ void api_explain(Session *session, const Request *request)
     if (!document_load_model(session, request, "explain", &document))
         return;
     Question question = {.has_time = request->at != NULL,
+                         .leeway = stamps_are_ending(&request->reading),
                          .wants_all = request->all,
                          .interrupt = session->host->interrupt};
     const bool *is_chosen = choose_types(session, request, document.model);

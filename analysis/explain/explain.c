@@ -11,7 +11,8 @@ static bool is_asked_about(Inquiry *inquiry, const Happening *happening)
 {
     const Question *question = inquiry->question;
     if (!happening->is_emitted ||
-        (question->has_time && happening->event.time != inquiry->chronicle->end) ||
+        (question->has_time &&
+         happening->event.time < inquiry->chronicle->end - question->leeway) ||
         !event_has_traits(&happening->event, &question->traits))
         return false;
     vec_each (pattern, &question->patterns) {

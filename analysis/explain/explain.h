@@ -9,6 +9,7 @@
 typedef struct Question {
     VEC(const Pattern *) patterns; /* whose events it is about */
     Traits traits;
+    int64_t leeway; /* an alert that came so long before the time still counts */
     bool has_time;  /* then it is about the chronicle's end; else about the first such event */
     bool wants_all; /* leave nothing out for the sake of brevity */
     const Interrupt *interrupt;

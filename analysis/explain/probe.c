@@ -7,6 +7,7 @@
 /* No name that can be written without quotes is like these. */
 #define ANSWERS "# answers"
 #define NUMBER "# number"
+#define NEVER_SENT "# never sent"
 
 /* Of a repeat, so many events are asked for at most. */
 enum { MOST_REPEATS = 20 };
@@ -152,6 +153,31 @@ Stream stream_pinned(const Chronicle *chronicle, const Stream *stream, const Hap
 
 /* Running */
 
+/* Events that come out of batches speak for the time before, and a model knows that from the
+ * pattern that emits them. So the probe gets such a pattern, which never has anything to emit. */
+static void add_idle_emitter(Model *model, const Schema *schema, const Window *batch)
+{
+    Arena *arena = model->arena;
+    Schema *never = arena_copy(arena, schema, sizeof *schema);
+    never->name = string_printf(arena, NEVER_SENT " %s", schema->name);
+    Origin origin = {.stream = {"e", .type_name = never->name}};
+    vec_push(arena, &origin.windows, *batch);
+    Pattern emitter = {never->name, .emit.type_name = schema->name};
+    vec_push(arena, &emitter.from, origin);
+    vec_each (field, &schema->fields) {
+        Expression *value = expression_call(arena, NOWHERE, "count");
+        if (field != &vec_last(&schema->fields))
+            vec_push(arena, &emitter.keys,
+                     value = expression_field(arena, NOWHERE, "e", field->name));
+        vec_push(arena, &emitter.emit.fields,
+                 {field->name, .value = value, .is_nested = field->is_nested});
+    }
+    vec_push(arena, &model->schemas, never);
+    vec_push(arena, &model->order, DEFINITION_EVENT);
+    vec_push(arena, &model->patterns, emitter);
+    vec_push(arena, &model->order, DEFINITION_PATTERN);
+}
+
 static void add_type_of(Model *model, const Stream *stream)
 {
     vec_each (known, &model->schemas)
@@ -164,6 +190,8 @@ static void add_type_of(Model *model, const Stream *stream)
     vec_push(model->arena, &schema->fields, {NUMBER, .type = VALUE_LONG});
     vec_push(model->arena, &model->schemas, schema);
     vec_push(model->arena, &model->order, DEFINITION_EVENT);
+    if (stream->schema->batch)
+        add_idle_emitter(model, schema, stream->schema->batch);
 }
 
 static void add_types_in(Model *model, const Match *match)
@@ -175,7 +203,8 @@ static void add_types_in(Model *model, const Match *match)
 }
 
 /* It goes through text, which gives it trees of its own for checking to work on. */
-static Model *make_model(Arena *arena, Probe *probe, Diagnostics *diagnostics)
+static Model *make_model(Arena *arena, Probe *probe, const Pattern *pattern,
+                         Diagnostics *diagnostics)
 {
     Model draft = {arena, .parameters = probe->chronicle->model->parameters};
     vec_push(arena, &draft.schemas, &probe->answers);
@@ -190,7 +219,7 @@ static Model *make_model(Arena *arena, Probe *probe, Diagnostics *diagnostics)
         add_type_of(&draft, &look->stream);
     for (size_t i = 0; i < draft.parameters.count; i++)
         vec_push(arena, &draft.order, DEFINITION_PARAMETER);
-    vec_push(arena, &draft.patterns, probe->pattern);
+    vec_push(arena, &draft.patterns, *pattern);
     vec_push(arena, &draft.order, DEFINITION_PATTERN);
 
     Text text = {.arena = arena};
@@ -211,7 +240,8 @@ static bool feed(Probe *probe, Testbed *testbed, const Event *event, size_t caus
     return true;
 }
 
-static bool replay(Probe *probe, Testbed *testbed)
+/* With `early`, only the events that it flags are given, each a millisecond before its time. */
+static bool replay(Probe *probe, Testbed *testbed, const bool *early)
 {
     const Chronicle *chronicle = probe->chronicle;
     const EventType **numbered =
@@ -223,34 +253,60 @@ static bool replay(Probe *probe, Testbed *testbed)
     VEC(FieldValue) fields = {0};
     vec_each (happening, &chronicle->list) {
         const EventType *type = numbered[happening->schema->index];
-        if (!type)
+        if (!type || (early && !early[happening - chronicle->list.items]))
             continue;
         Moment moment = moment_of(chronicle, happening);
         fields.count = 0;
         for (size_t i = 0; i + 1 < type->fields.count; i++)
             vec_push(chronicle->arena, &fields, happening->event.fields[i]);
         vec_push(chronicle->arena, &fields, {.integer = happening - chronicle->list.items});
-        if (!feed(probe, testbed, &(Event){.time = moment.time}, 0) ||
-            !feed(probe, testbed, &(Event){moment.time, type, fields.items}, moment.cause))
+        int64_t time = moment.time - (early && moment.time > chronicle->start);
+        if (!feed(probe, testbed, &(Event){.time = time}, 0) ||
+            !feed(probe, testbed, &(Event){time, type, fields.items}, moment.cause))
             return false;
     }
     return feed(probe, testbed, &(Event){.time = chronicle->end}, 0);
 }
 
+/* A period waits for the rows that come out of other batches just as it ends. It would not wait for
+ * them here, where they come from outside, so they are given early. The filter must still see them
+ * at their own time. So this runs it by itself, and flags the events that pass it. */
+static const bool *filter_beforehand(const Probe *probe, const Interrupt *interrupt)
+{
+    const Chronicle *chronicle = probe->chronicle;
+    Probe *filter = probe_of_stream(chronicle, &probe->pattern.from.items->stream);
+    bool *passes = NEW_ARRAY(chronicle->arena, bool, chronicle->list.count);
+    probe_ask_roles(filter);
+    if (!probe_run(filter, interrupt))
+        return NULL;
+    vec_each (row, &filter->rows)
+        passes[probe_event(filter, row, filter->roles.items) - chronicle->list.items] = true;
+    return passes;
+}
+
 bool probe_run(Probe *probe, const Interrupt *interrupt)
 {
     Arena *arena = probe->chronicle->arena;
+    Pattern pattern = probe->pattern;
+    const Window *window = pattern_window(&pattern);
+    const bool *early = NULL;
+    if (window && window->feeder_depth > 0 && pattern.from.count == 1) {
+        if (!(early = filter_beforehand(probe, interrupt)))
+            return false;
+        vec_copy(arena, &pattern.from, &pattern.from);
+        pattern.from.items->stream.filter = NULL;
+    }
     Diagnostics *unheard =
         NEW(arena, Diagnostics); /* they would be of text that the user never saw */
     unheard->arena = arena;
-    const Model *model = make_model(arena, probe, unheard);
+    const Model *model = make_model(arena, probe, &pattern, unheard);
     Testbed *testbed =
         model ? testbed_open(arena, model, (TestbedOptions){.interrupt = interrupt}, unheard)
               : NULL;
     if (!testbed)
         return false;
     probe->answer_type = testbed->types->items;
-    return testbed_start(testbed, probe->chronicle->start) && replay(probe, testbed);
+    return testbed_start(testbed, probe->chronicle->start) && replay(probe, testbed, early);
 }
 
 /* Answers */
