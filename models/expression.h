@@ -241,6 +241,7 @@ struct Expression {
     bool counts_events; /* as in count(c) or count(), which count rows */
     bool acts_as_java;  /* it is Java's, and that matters to this very node */
     bool is_key;        /* rows are told apart by it */
+    bool is_of_floats;  /* of a field: the pattern that defines it gives it a float's precision */
     const Distribution *distribution;
     const struct Window *batch; /* of period(), hour() and their like: the one that is meant */
 };
@@ -344,6 +345,10 @@ bool expression_reads_calendar(const Expression *expression);
 /* Whether that operand of a case is a result, and not its subject or a test. */
 bool case_is_result(const Expression *choice, size_t index);
 bool case_has_last_resort(const Expression *choice);
+
+/* A mean of floats, or a choice between a float and a constant, is a double by its type. It has no
+ * more digits than a float, though. */
+bool has_float_precision(const Expression *value);
 
 /* The type in which values are compared with each other. Beside a float, a number is rounded to a
  * float, unless all are Java's. */

@@ -31,12 +31,12 @@ static bool is_passed_on(const Expression *whole, size_t index)
             whole->index == FUNCTION_GREATEST || whole->index == FUNCTION_ABS);
 }
 
-/* A mean of floats, or a choice between a float and a constant, is a double by its type. It has no
- * more digits than a float, though. */
-static bool has_float_precision(const Expression *value)
+bool has_float_precision(const Expression *value)
 {
     if (value->type != VALUE_DOUBLE)
         return value->type == VALUE_FLOAT;
+    if (value->kind == EXPRESSION_FIELD)
+        return value->is_of_floats;
     bool has_float = false;
     for (size_t i = 0; i < value->operands.count; i++) {
         const Expression *operand = value->operands.items[i];
