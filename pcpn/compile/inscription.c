@@ -328,6 +328,22 @@ static void check_code_variables(Checking *checking, Expr *tuple)
     note_variables(checking, tuple);
 }
 
+/* CPN Tools compiles an action by itself, so there the output's type cannot make a `3` an intinf.
+ */
+static void check_action_alone(const Checking *checking, Scope *inputs, Type *output)
+{
+    Compiler *compiler = checking->compiler;
+    Parser parser = parser_start(&compiler->attempts, &compiler->fixities, checking->source);
+    Expr *action = parse_code_segment(&parser).action;
+    infer_whole(compiler, inputs, action, NULL, NULL);
+    Inference inference = inference_start(&compiler->attempts, compiler->builtins);
+    if (!unify(&inference.unifier, action->type, output))
+        fail_with(&compiler->attempts,
+                  (Fault){.at = action->at,
+                          .message = "CPN Tools gives this action another type than its output has",
+                          .hint = "give its numbers their type, as in (3 : IntInf.int)"});
+}
+
 /* An action sees only the net variables that are listed as its input. */
 static void check_code(void *data)
 {
@@ -351,6 +367,8 @@ static void check_code(void *data)
     infer_whole(compiler, inputs, code.action, gives ? code.output->type : NULL, "the action");
     if (!gives)
         code.output = NULL;
+    else if (compiler->options->as_cpn_tools)
+        check_action_alone(checking, inputs, code.output->type);
     checking->transition->code = code;
 }
 

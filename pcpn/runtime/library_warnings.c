@@ -1,11 +1,7 @@
 /* Warnings and errors from a net's own code. A warning changes nothing in a run's state. */
 #include "pcpn/runtime/library.h"
 
-#include "pcpn/base/calendar.h"
-#include "pcpn/base/zone.h"
-
-#include <inttypes.h>
-#include <stdlib.h>
+#include "pcpn/base/readable_time.h"
 
 typedef struct Warnings {
     Diagnostics *diagnostics;
@@ -51,39 +47,15 @@ PRIMITIVE(warn_once)
     return true;
 }
 
-/* The first year of the clock is the time since a start, and not a date in 1970. */
-static const char *clock_text(Arena *arena, const char *zone_text, int64_t time)
-{
-    const Zone *zone = zone_load(arena, zone_text, NOWHERE, &(Diagnostics){.arena = arena});
-    Text text = {.arena = arena};
-    bool is_dated = zone && (time < 0 || time >= 365 * (int64_t)DAY);
-    int offset = is_dated ? (int)zone_offset(zone, time) : 0;
-    if (is_dated) {
-        time += offset;
-        int64_t day = time / DAY - (time % DAY < 0);
-        Date date = date_from_days(day);
-        text_printf(&text, "%04d-%02d-%02d ", date.year, date.month, date.day);
-        time -= day * DAY;
-    }
-    text_printf(&text, "%02" PRId64 ":%02" PRId64 ":%02" PRId64, time / HOUR, time / MINUTE % 60,
-                time / SECOND % 60);
-    if (time % SECOND != 0)
-        text_printf(&text, ".%03" PRId64, time % SECOND);
-    if (is_dated && zone_is_utc(zone))
-        text_append(&text, " UTC");
-    else if (is_dated)
-        text_printf(&text, " %c%02d:%02d", offset < 0 ? '-' : '+', abs(offset) / HOUR,
-                    abs(offset) / MINUTE % 60);
-    return text.bytes;
-}
-
 /* Takes who has stopped, why, and the zone in which to tell the time. */
 PRIMITIVE(stop_run)
 {
     const Heap *heap = &machine->heap;
-    const char *zone = heap_bytes(heap, in[2]).start;
+    Arena *arena = machine->arena;
+    const Zone *zone =
+        zone_load(arena, heap_bytes(heap, in[2]).start, NOWHERE, &(Diagnostics){.arena = arena});
     machine_fail(machine, "%s stopped at %s: %s", heap_bytes(heap, in[0]).start,
-                 clock_text(machine->arena, zone, machine->marking.clock.integer),
+                 time_text(arena, zone, machine->marking.clock.integer),
                  heap_bytes(heap, in[1]).start);
     machine->failure.is_of_model = true;
     return false;
