@@ -145,7 +145,7 @@ void write_random_aggregate(Maker *maker, ValueType type)
         (string_equal(name, "sum") ? value_type_is_whole(type) : type == VALUE_LONG);
     bool is_java = may_pass_64_bits || one_in(maker, 8);
     Sight outer = maker->sight;
-    maker->sight = (Sight){.events = outer.events};
+    maker->sight = (Sight){.events = outer.events, .is_aggregated = true};
     text_printf(&maker->text, "%s%s(%s", is_java ? "java(" : "", name,
                 may_be_distinct && one_in(maker, 5) ? "distinct " : "");
     if (type != VALUE_UNKNOWN) /* EPL's `first` and `last` cannot mix events */
@@ -195,7 +195,9 @@ static bool always_fits(const Form *form)
 static void write_compound(Maker *maker, ValueType type, int depth)
 {
     const Form *form = &PICK(maker->seed, forms);
-    while (form->reach > maker->reach || (form->type != type && form->type != VALUE_UNKNOWN))
+    while (
+        form->reach > maker->reach || (form->type != type && form->type != VALUE_UNKNOWN) ||
+        (maker->sight.is_aggregated && maker->reach == REACH_ESPER && strstr(form->text, "now()")))
         form = &PICK(maker->seed, forms);
     bool may_stop = maker->has_extremes && value_type_is_whole(type) && !always_fits(form);
     text_append(&maker->text, may_stop || one_in(maker, 8) ? "java(" : "(");

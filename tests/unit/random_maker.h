@@ -21,6 +21,7 @@ typedef struct Sight {
                         */
     bool is_key[VALUE_UNKNOWN]; /* of the first event's fields */
     bool is_unordered;          /* Esper does not fix the order of the rows */
+    bool is_aggregated; /* Esper works the value out again when its row leaves, so no now() */
 } Sight;
 
 typedef struct Maker {

@@ -124,7 +124,8 @@ static bool write_pair(Builder *builder, Place place)
     uint64_t choice = draw(maker->seed, 4);
     size_t first = maker->sight.events.count;
     builder->failures += choice == 0 || choice == 2;
-    right.ends_round |= choice == 0;
+    /* A negated timer can fail together with a limit, and an `every` then doubles each time. */
+    right.ends_round |= choice == 0 || (choice == 2 && place.everies > 0);
     if (choice == 0)
         write_repeated(builder, left, PICK(maker->seed, bounds), " until ");
     else
