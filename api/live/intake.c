@@ -24,7 +24,7 @@ Intake *intake_open(Session *session, const Request *request, LiveState *state)
     *intake =
         (Intake){state, .is_by_wall_clock = request->live.clock == CLOCK_OF_WALL,
                  .tolerance = USUAL_TOLERANCE, .faults = {.arena = arena_child(session->arena)}};
-    intake->reader = message_reader_open(session->arena, state->codec.types, zone,
+    intake->reader = message_reader_open(session->arena, state->codec.types, &request->reading,
                                          !intake->is_by_wall_clock, diagnostics);
     int64_t start = wall_clock();
     if (!intake->reader ||

@@ -26,8 +26,7 @@ static const char *find_replay_option(const Request *request)
            : request->report                ? "--report"
            : request->incidents             ? "--incidents"
            : request->format == FORMAT_JSON ? "--format json"
-           : reading->columns.count || reading->missing.count || reading->time || reading->dates ||
-                   reading->decimal
+           : reading->columns.count || reading->time || reading->dates || reading->decimal
                ? "an option for tables"
                : NULL;
 }

@@ -10,10 +10,11 @@ struct MessageReader {
     bool needs_time;
 };
 
-MessageReader *message_reader_open(Arena *arena, const EventTypes *types, const char *zone,
+MessageReader *message_reader_open(Arena *arena, const EventTypes *types, const ReadOptions *given,
                                    bool needs_time, Diagnostics *diagnostics)
 {
-    ReadOptions options = {.zone = zone, .order = ORDER_ANY};
+    ReadOptions options = *given;
+    options.order = ORDER_ANY;
     EventReader *events = event_reader_open(arena, NULL, types, &options, diagnostics);
     if (!events)
         return NULL;
@@ -64,6 +65,7 @@ bool message_read(MessageReader *reader, const Message *message, Event *event,
         return reading_fail(reading, NULL, "this is longer than %d bytes", LINE_LENGTH_LIMIT);
     *event = (Event){.fields = reading->fields};
     Outcome outcome = json_lines_read_alone(reader->lines, reader->needs_time, event);
+    event->time -= reader->needs_time && reading->is_ending;
     if (outcome == GOT_NOTHING)
         return reading_fail(reading, NULL, "this message is empty");
     return outcome == GOT_EVENT &&

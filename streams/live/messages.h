@@ -18,8 +18,8 @@ typedef void MessageTaker(void *data, const Message *message);
 
 typedef struct MessageReader MessageReader;
 
-/* The zone may be NULL. Returns NULL after reporting why. */
-MessageReader *message_reader_open(Arena *arena, const EventTypes *types, const char *zone,
+/* Returns NULL after reporting why. */
+MessageReader *message_reader_open(Arena *arena, const EventTypes *types, const ReadOptions *given,
                                    bool needs_time, Diagnostics *diagnostics);
 
 /* The event is valid until the next call. False after reporting why there is none. */
