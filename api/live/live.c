@@ -138,8 +138,8 @@ static bool open_all(Live *live, const Model *model, const Playable *playable, E
         return false;
     if (!request->live.acts)
         actions_list(session, model);
-    LiveState *state = live->state = live_state_create(session, model, playable, recipients, format,
-                                                       chosen, request->live.clock);
+    LiveState *state = live->state =
+        live_state_create(session, request, model, playable, recipients, format, chosen);
     if (!state || (request->live.state && !live_state_keep(state, request->live.state)))
         return false;
     live->intake = intake_open(session, request, state);

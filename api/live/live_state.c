@@ -297,6 +297,9 @@ static void report_conversion(const Restoration *restoration)
                    "this state is from an earlier pcpn, so the model could not be verified");
     report_hint(diagnostics, "it fits, and is converted; if other patterns or parameters made it, "
                              "stop and delete it");
+    vec_each (name, &restoration->emptied)
+        report_warning(diagnostics, restoration->at,
+                       "%s starts empty, since the earlier pcpn gave it another meaning", *name);
 }
 
 /* Meanwhile the state has the saved recipients, to which the records refer. */
@@ -344,9 +347,9 @@ bool live_state_keep(LiveState *state, const char *path)
 
 /* Creating */
 
-LiveState *live_state_create(Session *session, const Model *model, const Playable *playable,
-                             Recipients recipients, EventFormat format, const bool *chosen,
-                             LiveClock clock_kind)
+LiveState *live_state_create(Session *session, const Request *request, const Model *model,
+                             const Playable *playable, Recipients recipients, EventFormat format,
+                             const bool *chosen)
 {
     Arena *arena = session->arena;
     const EventTypes *types = &playable->interface->types;
@@ -356,7 +359,7 @@ LiveState *live_state_create(Session *session, const Model *model, const Playabl
     state->codec = event_codec(arena, types);
     state->writer = event_writer_open(arena, format, types, chosen, &session->out);
     state->memories = memories_of(arena, model, playable);
-    state->clock_kind = clock_kind;
+    state->request = request;
     state->records.arena = state->snapshot.arena = state->held.arena = arena;
     state->latest = NO_EVENT_YET;
     state->recipients = recipients;

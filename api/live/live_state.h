@@ -22,12 +22,12 @@ enum { RECEIPTS_KEPT = 2 * BROKER_BATCH, RUN_ID_DIGITS = 16 };
 
 typedef struct LiveState {
     Session *session;
+    const Request *request;
     Logbook log;
     Simulation *simulation;
     EventCodec codec;
     EventWriter *writer;
     Memories memories;
-    LiveClock clock_kind;
     Journal *journal; /* NULL if nothing is kept */
     Text records, snapshot;
     bool must_be_durable; /* one of the records */
@@ -44,10 +44,10 @@ typedef struct LiveState {
 
 /* Those that return false or NULL have reported why. */
 
-/* Complex events of the chosen types are written to the session. */
-LiveState *live_state_create(Session *session, const Model *model, const Playable *playable,
-                             Recipients recipients, EventFormat format, const bool *chosen,
-                             LiveClock clock_kind);
+/* Complex events of the chosen types are written to the session. The model is the request's. */
+LiveState *live_state_create(Session *session, const Request *request, const Model *model,
+                             const Playable *playable, Recipients recipients, EventFormat format,
+                             const bool *chosen);
 
 /* From now on it is kept in this file, from which it is first restored if that exists. */
 bool live_state_keep(LiveState *state, const char *path);

@@ -30,7 +30,7 @@ static size_t begin_part(Text *out, const char *name)
 static void write_run(const LiveState *state, Text *out)
 {
     size_t part = begin_part(out, "run");
-    bytes_put_word(out, state->clock_kind == CLOCK_OF_WALL);
+    bytes_put_word(out, state->request->live.clock == CLOCK_OF_WALL);
     bytes_put_word(out, (uint64_t)state->latest);
     bytes_put_word(out, state->accepted);
     bytes_put_word(out, state->emitted);
@@ -252,7 +252,7 @@ static bool check_meanings(const Restoration *restoration, const Table *saved_me
 static bool check_clock(const Restoration *restoration, bool is_of_wall)
 {
     Diagnostics *diagnostics = restoration->state->session->diagnostics;
-    if (is_of_wall == (restoration->state->clock_kind == CLOCK_OF_WALL))
+    if (is_of_wall == (restoration->state->request->live.clock == CLOCK_OF_WALL))
         return true;
     report_error(diagnostics, restoration->at, "this state is of a run %s --clock wall",
                  is_of_wall ? "with" : "without");

@@ -27,7 +27,8 @@ typedef struct Restoration {
     LiveState *state; /* a new one, without recipients; it gets those that were saved */
     Arena *arena;     /* for what is needed only meanwhile */
     Location at;
-    EventCodec codec; /* of the saved events; set by reading */
+    EventCodec codec;          /* of the saved events; set by reading */
+    VEC(const char *) emptied; /* the patterns that cannot use what they had remembered */
 } Restoration;
 
 /* Both return false after reporting why, and break the reader on bytes that do not fit. */

@@ -3,6 +3,9 @@
 #include "api/document.h"
 #include "api/feed.h"
 #include "api/live/live_state.h"
+#include "monitors/checkpoint.h"
+#include "pcpn/base/hash.h"
+#include "pcpn/base/regexp.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -205,12 +208,13 @@ static void resume(Session *session, const Request *request)
 {
     const Model *model;
     Playable playable = *net_for_states(&(Host){NULL, .tell = hear}, &model);
+    Request asked = request_for("tests/fuzz/state.cep");
     playable.backend = NULL;
     Recipients recipients = {0};
     vec_push(session->arena, &recipients,
              {.label = "--publish", .wants = (bool[]){false, true, true}, .is_on = true});
-    LiveState *state = live_state_create(session, model, &playable, recipients, EVENTS_AS_TEXT,
-                                         NULL, CLOCK_OF_EVENTS);
+    LiveState *state =
+        live_state_create(session, &asked, model, &playable, recipients, EVENTS_AS_TEXT, NULL);
     if (!live_state_keep(state, request->file))
         return;
     FieldValue fields[] = {{.string = {"A", 1}}, {.real = 2}, {.integer = 1}, {.is_null = true}};
@@ -229,15 +233,51 @@ static void try_state(Trial *trial, const char *file)
                    request_for(put(trial, "input.state", mended.bytes, mended.length)));
 }
 
+/* The checksum is made to fit, or nothing would get past it. */
+static void decode_checkpoint(Session *session, const Request *request)
+{
+    Text file = {.arena = session->arena};
+    text_append_bytes(&file, request->draft->text, request->draft->length);
+    bytes_put_word(&file, hash_bytes(text_string(&file), file.length));
+    (void)checkpoint_decode(session->arena,
+                            source_new(session->arena, request->file, file.bytes, file.length),
+                            &(Checkpoint){0}, session->diagnostics);
+}
+
+static void try_checkpoint(Trial *trial, const char *file)
+{
+    Request request = request_for(file);
+    request.draft = &trial->input;
+    (void)succeeds(trial, decode_checkpoint, request);
+}
+
+/* The expression's own text is as good a subject as any. */
+static void try_regexp(Trial *trial, const char *file)
+{
+    (void)file;
+    const char *fault = NULL;
+    Regexp *regexp = regexp_compile(trial->arena, trial->input.text, trial->input.length, &fault);
+    promise(regexp || fault, "a refusal has a reason");
+    if (regexp)
+        (void)regexp_match(regexp, trial->input.text, trial->input.length);
+}
+
 static const struct {
     const char *name, *file;
     void (*try)(Trial *trial, const char *file);
 } TARGETS[] = {
-    {"cep", "input.cep", try_model},      {"epl", "input.epl", try_model},
-    {"tesla", "input.tesla", try_model},  {"medit", "input.pattern", try_drawing},
-    {"pcpn", "input.pcpn", try_net},      {"cpn", "input.cpn", try_net},
-    {"ml", "input.sml", try_ml},          {"csv", "input.csv", try_events},
-    {"jsonl", "input.jsonl", try_events}, {"state", "input.state", try_state},
+    {"cep", "input.cep", try_model},
+    {"epl", "input.epl", try_model},
+    {"tesla", "input.tesla", try_model},
+    {"medit", "input.pattern", try_drawing},
+    {"pcpn", "input.pcpn", try_net},
+    {"cpn", "input.cpn", try_net},
+    {"ml", "input.sml", try_ml},
+    {"csv", "input.csv", try_events},
+    {"jsonl", "input.jsonl", try_events},
+    {"state", "input.state", try_state},
+    {"checkpoint", "input.checkpoint", try_checkpoint},
+    {"regexp", "input.txt", try_regexp},
 };
 
 bool fuzz_target_try(const char *target, const char *folder, const char *bytes, size_t length,

@@ -12,6 +12,8 @@ enum { EVENT_COUNT = 90, TOLERANCE = 1500 };
 typedef struct Trial {
     const char *text, *path;
     uint64_t seed;
+    bool has_extremes;
+    const Request *request;
     const Model *model;
     Text printed, told;
     const char *with_restarts, *without;
@@ -30,7 +32,7 @@ static void keep_told(void *trial, const char *lines)
     text_append(&((Trial *)trial)->told, lines);
 }
 
-static Event random_event(const EventTypes *types, int64_t time, uint64_t *seed)
+static Event random_event(const EventTypes *types, int64_t time, bool has_extremes, uint64_t *seed)
 {
     static const int64_t wholes[] = {0, 1, 2, 3, 40, -7, INT32_MAX};
     const EventType *type;
@@ -39,7 +41,7 @@ static Event random_event(const EventTypes *types, int64_t time, uint64_t *seed)
     while (!type->is_input);
     FieldValue *values = NEW_ARRAY(arena, FieldValue, type->fields.count), *value = values;
     vec_each (field, &type->fields) {
-        int64_t whole = wholes[draw(seed, COUNT_OF(wholes))];
+        int64_t whole = wholes[draw(seed, COUNT_OF(wholes) - !has_extremes)];
         if (field->type == FIELD_STRING)
             *value = (FieldValue){.string = {"abc", draw(seed, 3)}};
         else if (field->type == FIELD_BOOL)
@@ -53,7 +55,7 @@ static Event random_event(const EventTypes *types, int64_t time, uint64_t *seed)
     return (Event){time, type, values};
 }
 
-static LiveState *start(Session *session, Session *life, const Model *model,
+static LiveState *start(Session *session, Session *life, const Trial *trial,
                         const Playable *playable, const char *path)
 {
     *life = *session;
@@ -63,8 +65,8 @@ static LiveState *start(Session *session, Session *life, const Model *model,
     vec_push(life->arena, &recipients,
              {.label = "nobody",
               .wants = NEW_ARRAY(life->arena, bool, playable->interface->types.count)});
-    LiveState *state = live_state_create(life, model, playable, recipients, EVENTS_AS_JSONL, NULL,
-                                         CLOCK_OF_EVENTS);
+    LiveState *state = live_state_create(life, trial->request, trial->model, playable, recipients,
+                                         EVENTS_AS_JSONL, NULL);
     return state && (!path || live_state_keep(state, path)) ? state : NULL;
 }
 
@@ -77,17 +79,18 @@ static const char *live_through(Session *session, Trial *trial, const Playable *
     int64_t time = 0;
     Session life;
     text_truncate(&trial->printed, 0);
-    LiveState *state = start(session, &life, trial->model, playable, path);
+    LiveState *state = start(session, &life, trial, playable, path);
     for (int i = 0; state && i < EVENT_COUNT; i++) {
         time += gaps[draw(&seed, COUNT_OF(gaps) - (trial->path == NULL))];
-        Event event = random_event(&playable->interface->types,
-                                   time + (int64_t)draw(&seed, TOLERANCE), &seed);
+        Event event =
+            random_event(&playable->interface->types, time + (int64_t)draw(&seed, TOLERANCE),
+                         trial->has_extremes, &seed);
         live_accept(state, &event, 0);
         if (!live_advance(state, time) || !live_commit(state))
             return NULL;
         if (path && i % 18 == 17) {
             arena_free(life.arena);
-            state = start(session, &life, trial->model, playable, path);
+            state = start(session, &life, trial, playable, path);
         }
     }
     bool is_well = state && live_advance(state, time + 100000) && live_commit(state);
@@ -109,6 +112,7 @@ static void try_both_ways(Session *session, void *data)
         !document_compile(session, &request, &document,
                           &(TranslateOptions){.input = INPUT_STREAMED}, FOR_EVENTS, &playable))
         return;
+    trial->request = &request;
     trial->model = document.model;
     vec_each (type, &playable.interface->types)
         has_input |= type->is_input;
@@ -121,11 +125,15 @@ static void try_both_ways(Session *session, void *data)
     unlink(string_printf(arena, "%s.lock", path));
 }
 
-/* Returns whether the model has given any complex event. */
+/* Returns whether the model has given any complex event. One that stops at the largest numbers,
+ * since its arithmetic overflows, is tried without them. */
 static bool restarts_change_nothing(const char *text, const char *path, uint64_t seed)
 {
-    Trial trial = {text, path, seed, .printed = {.arena = arena}, .told = {.arena = arena}};
+    Trial trial = {text, path, seed, true, .printed = {.arena = arena}, .told = {.arena = arena}};
     session_run(&(Host){keep_printed, keep_told, .data = &trial}, try_both_ways, &trial);
+    trial.has_extremes = false;
+    if (!trial.without)
+        session_run(&(Host){keep_printed, keep_told, .data = &trial}, try_both_ways, &trial);
     if (trial.without)
         ASSERT_TEXT(trial.with_restarts ? trial.with_restarts : text_string(&trial.told),
                     trial.without);
@@ -153,6 +161,77 @@ static void restarts_change_nothing_in_any_kind_of_pattern(void)
     globfree(&found);
     CU_ASSERT(lively > 10);
 }
+
+/* Deliveries */
+
+typedef struct Life {
+    const char *text, *label; /* of the model, and of its one recipient */
+    int events;
+    Text waiting, told;
+} Life;
+
+/* It ends as a kill would, and lists what is then waiting. */
+static void live_once(Session *session, void *data)
+{
+    Life *life = data;
+    Request request = DEFAULT_REQUEST;
+    request.file = "model.cep";
+    request.draft = source_of(request.file, life->text);
+    Document document;
+    Playable playable;
+    CU_ASSERT_FATAL(document_load(session, &request, &document) &&
+                    document_compile(session, &request, &document,
+                                     &(TranslateOptions){.input = INPUT_STREAMED}, FOR_EVENTS,
+                                     &playable));
+    Recipients recipients = {0};
+    vec_push(arena, &recipients,
+             {.label = life->label, .wants = (bool[]){true, true, true}, .is_on = true});
+    LiveState *state = live_state_create(session, &request, document.model, &playable, recipients,
+                                         EVENTS_AS_JSONL, NULL);
+    if (!live_state_keep(state, string_printf(arena, "%s/deliveries", folder)))
+        return;
+    vec_each (type, &playable.interface->types)
+        for (int i = 0; string_equal(type->name, "A") && i < life->events; i++)
+            live_accept(state, &(Event){state->clock, type, &(FieldValue){.integer = 5}}, 0);
+    CU_ASSERT(live_advance(state, state->clock) && live_commit(state));
+    Outbox *outbox = &recipients.items->outbox;
+    for (Parcel parcel; outbox_peek(outbox, &parcel); outbox_send(outbox))
+        text_printf(&life->waiting, "%d:%s=%d ", (int)parcel.number, parcel.event.type->name,
+                    (int)parcel.event.fields->integer);
+}
+
+static int ignore_printed(void *data, const char *bytes, size_t length)
+{
+    (void)data, (void)bytes, (void)length;
+    return 0;
+}
+
+static void keep_told_of_life(void *life, const char *lines)
+{
+    text_append(&((Life *)life)->told, lines);
+}
+
+static const char *waiting_after(const char *text, const char *label, int events)
+{
+    Life life = {text, label, events, {.arena = arena}, {.arena = arena}};
+    session_run(&(Host){ignore_printed, keep_told_of_life, .data = &life}, live_once, &life);
+    return text_string(life.told.length > 0 ? &life.told : &life.waiting);
+}
+
+#define TOTAL "event A(v: int) pattern Total from a: A emit v = sum(a.v)"
+
+static void deliveries_outlive_kills_and_a_new_order_of_types(void)
+{
+    ASSERT_TEXT(waiting_after(TOTAL, "the hook", 2), "1:Total=5 2:Total=10 ");
+    ASSERT_TEXT(waiting_after("event Unused(text: string) " TOTAL, "the hook", 1),
+                "1:Total=5 2:Total=10 3:Total=15 ");
+    ASSERT_CONTAINS(waiting_after(TOTAL, "the mail", 0), "events are waiting for the hook");
+    ASSERT_TEXT(waiting_after(TOTAL, "the hook", 0), "1:Total=5 2:Total=10 3:Total=15 ");
+    unlink(string_printf(arena, "%s/deliveries", folder));
+    unlink(string_printf(arena, "%s/deliveries.lock", folder));
+}
+
+/* The file */
 
 static size_t frames_in(const char *path, const Text *file, size_t length)
 {
@@ -199,6 +278,7 @@ int main(void)
     static const CU_TestInfo tests[] = {
         TEST(restarts_change_nothing_in_random_models),
         TEST(restarts_change_nothing_in_any_kind_of_pattern),
+        TEST(deliveries_outlive_kills_and_a_new_order_of_types),
         TEST(a_torn_end_is_dropped_but_other_damage_is_refused),
     };
     int status = mkdtemp(folder) ? run_tests("live state", tests, COUNT_OF(tests)) : 1;
