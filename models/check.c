@@ -203,6 +203,7 @@ static void define_fields(Checker *checker, const CheckScope *scope, Constructio
         vec_push(checker->model->arena, &made->schema->fields,
                  {given->name, given->at, .type = check_expression(scope, given->value),
                   .is_nested = given->is_nested});
+        vec_last(&made->schema->fields).is_of_floats = has_float_precision(given->value);
     }
     check_nesting(checker, made->schema, &names);
 }

@@ -309,6 +309,7 @@ ValueType check_field(const CheckScope *scope, Expression *expression)
         return VALUE_UNKNOWN;
     expression->index = index;
     expression->type = schema->fields.items[index].type;
+    expression->is_of_floats = schema->fields.items[index].is_of_floats;
     if (scope->row->pattern) {
         expression->index = place_column(scope, seen, expression, index);
         add_namesakes(scope, seen, expression, index);

@@ -26,6 +26,7 @@ typedef struct Field {
     ValueType type;
     Comments comments;
     bool is_nested;
+    bool is_of_floats; /* it is not declared, and is given a mean of floats or the like */
 } Field;
 
 /* A type of event. */
