@@ -69,7 +69,11 @@ static void assign(Script *script, size_t index, const Expression *value)
     ValueType type = translator->world->scenario->states.items[index].type;
     MlCode code =
         ml_store(&script->scope, prepared(script, value), type, translator->nullable_states[index]);
-    bind(script, ml_state_variable(translator, index), code.text);
+    const char *pattern = ml_state_variable(translator, index);
+    /* CPN Tools compiles an action by itself, and would make a bare number an int. */
+    if (type == VALUE_LONG && !translator->nullable_states[index])
+        pattern = FORMAT(translator, "%s : LONG", pattern);
+    bind(script, pattern, code.text);
 }
 
 /* 0.0 where it is missing. */
