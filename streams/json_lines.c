@@ -270,6 +270,20 @@ static bool read_type(const JsonLines *lines, Envelope envelope, const InputType
     return true;
 }
 
+/* Afterwards, so that the short cut for lines of a known shape need not look for these. */
+static void drop_missing(const Reading *reading, const EventType *type)
+{
+    for (size_t f = 0; type && f < type->fields.count; f++) {
+        FieldType field_type = type->fields.items[f].type;
+        FieldValue *value = &reading->fields[f];
+        if (field_type == FIELD_STRING && !value->is_null)
+            value->is_null =
+                reading_says_missing(reading, (Span){value->string.bytes, value->string.length});
+        else if (is_listed(&reading->missing_numbers, field_type, field_number(field_type, value)))
+            value->is_null = true;
+    }
+}
+
 Outcome json_lines_read_alone(JsonLines *lines, bool needs_time, Event *event)
 {
     Reading *reading = lines->reading;
@@ -283,6 +297,8 @@ Outcome json_lines_read_alone(JsonLines *lines, bool needs_time, Event *event)
         !read_type(lines, envelope, &input) || (input && !read_fields(lines, input)))
         return GOT_ERROR;
     event->type = input ? input->type : NULL;
+    if (reading->options.missing.count > 0)
+        drop_missing(reading, event->type);
     return GOT_EVENT;
 }
 
@@ -294,25 +310,11 @@ static __attribute__((noinline)) Outcome read_and_learn(JsonLines *lines, Event 
     return outcome;
 }
 
-/* The short cut for lines of a known shape does not look for what --missing names. */
-static void drop_missing(const Reading *reading, const EventType *type)
-{
-    for (size_t f = 0; f < type->fields.count; f++) {
-        FieldType field_type = type->fields.items[f].type;
-        FieldValue *value = &reading->fields[f];
-        if (field_type == FIELD_STRING && !value->is_null)
-            value->is_null =
-                reading_says_missing(reading, (Span){value->string.bytes, value->string.length});
-        else if (is_listed(&reading->missing_numbers, field_type, field_number(field_type, value)))
-            value->is_null = true;
-    }
-}
-
 Outcome json_lines_read(JsonLines *lines, Event *event)
 {
-    Outcome outcome =
-        json_shapes_read(&lines->shapes, event) ? GOT_EVENT : read_and_learn(lines, event);
-    if (lines->reading->options.missing.count > 0 && outcome == GOT_EVENT && event->type)
+    if (!json_shapes_read(&lines->shapes, event))
+        return read_and_learn(lines, event);
+    if (lines->reading->options.missing.count > 0)
         drop_missing(lines->reading, event->type);
-    return outcome;
+    return GOT_EVENT;
 }

@@ -160,6 +160,13 @@ void discovery_write_text(Text *out, const Discovery *discovery, const Quest *qu
         add_own(&table, discovery, i,
                 quest->models[1] ? string_printf(arena, "only %s", names[i]) : "emitted");
     text_table_write(out, &table);
+    const Zone *zone = quest->models[0]->zone;
+    if (!zone_is_utc(zone)) {
+        int64_t offset = zone_offset(zone, 0);
+        text_printf(out, "\nTimes count from %s on %s in %s.\n",
+                    time_text(arena, NULL, (offset + DAY) % DAY),
+                    offset < 0 ? "31 December 1969" : "1 January 1970", zone_name(zone));
+    }
     write_bounds(out, discovery, quest);
 }
 
