@@ -113,12 +113,23 @@ static bool open_files(Lab *lab)
     return !request->each_run || lab->run_table;
 }
 
+/* Whoever compiles a net will report a damaged interface. */
+static const Zone *zone_of(Session *session, const Document *document)
+{
+    if (document->model)
+        return document->model->zone;
+    const EventInterface *interface =
+        interface_read(session->arena, document->net, &(Diagnostics){.arena = session->arena});
+    return interface ? interface->types.zone : NULL;
+}
+
 void api_replicate(Session *session, const Request *request)
 {
     Lab lab = {.session = session, .request = request};
     Designs designs = {0};
     if (!request_limits(session, request, &lab.limits) ||
-        !request_designs(session, request, &lab.document, &designs))
+        !request_designs(session, request, &lab.document, &designs) ||
+        !request_limits_in(session, request, zone_of(session, &lab.document), &lab.limits))
         return;
     lab.campaign = request_campaign(session, request, &designs);
     if (!lab.campaign)

@@ -1,6 +1,7 @@
 #include "monitors/simulation.h"
 
 #include "monitors/run_files.h"
+#include "pcpn/base/readable_time.h"
 #include "pcpn/engine/event_port.h"
 #include "pcpn/runtime/library.h"
 
@@ -162,8 +163,9 @@ static void report_feedback(const Simulation *simulation, int64_t time)
         if (simulation->feedback.involved[i])
             text_printf(&names, "%s%s", names.length > 0 ? ", " : "", types->items[i].name);
     report_error(diagnostics, NOWHERE,
-                 "patterns feed each other without end at time %lld: %s (stopped after %d events)",
-                 (long long)time, text_string(&names), FEEDBACK_LIMIT);
+                 "patterns feed each other without end at %s: %s (stopped after %d events)",
+                 time_text(diagnostics->arena, types->zone, time), text_string(&names),
+                 FEEDBACK_LIMIT);
     report_hint(diagnostics, "add a condition that ends the cycle");
 }
 

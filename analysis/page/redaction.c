@@ -27,12 +27,13 @@ bool setting_is_public(const char *name)
 
 /* Finding the secrets */
 
-/* The wording of a mail may well be that of an event too, which should stay readable. */
+/* The wording and the sender of a mail may well turn up elsewhere, and should stay readable there.
+ */
 static void add_secret(Finder *finder, const char *setting, const char *text)
 {
     if (setting_is_public(setting) ||
-        span_is_among(span_of(setting), WORDS("body", "description")) || !*text ||
-        table_get(&finder->hidden, text))
+        span_is_among(span_of(setting), WORDS("body", "description", "from", "host", "user")) ||
+        !*text || table_get(&finder->hidden, text))
         return;
     table_put(finder->arena, &finder->hidden, text, finder);
     const char *host = strstr(text, "://");
