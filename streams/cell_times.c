@@ -91,12 +91,13 @@ static bool parse_clock(const Cells *cells, const Row *row, Stamp *stamp)
 
 /* The order of day, month and year */
 
-static bool settles_order(Cells *cells, const Row *row, void *evidence)
+static bool settles_order(Cells *cells, const Row *row, void *data)
 {
+    DateEvidence *evidence = data;
     Stamp stamp;
     if (!stamp_parse(time_cell(cells, row), &stamp))
         return false;
-    if (cells->header.clock_column != NO_COLUMN)
+    if (cells->header.clock_column != NO_COLUMN && !evidence->has_hours)
         (void)parse_clock(cells, row, &stamp);
     return date_evidence_add(evidence, &stamp);
 }
@@ -246,12 +247,13 @@ static bool read_number(Cells *cells, Span text, Number number, int64_t *time)
 {
     const Header *header = &cells->header;
     bool is_epoch = fabs(number.real) >= FIRST_EPOCH_SECOND; /* too long to be in doubt */
+    bool is_plain = cells->has_full_times && !number.has_mark && text.length > strlen("2E+12");
     Parsed parsed = number.has_mark && !is_epoch
                         ? cells_parse_number(cells, header->time_column, text, &number)
                         : IS_NUMBER;
     if (parsed == IS_NOT_NUMBER)
         return refuse_time(cells, header->time_column, "a time", "2024-07-01 18:20:00");
-    if (parsed == IS_DOUBTFUL || !check_digits(cells, text, number.real) ||
+    if (parsed == IS_DOUBTFUL || (!is_plain && !check_digits(cells, text, number.real)) ||
         (!header->time_unit && !cells->has_compact_dates &&
          !settle_numbers(cells, text, number.real)))
         return false;
@@ -261,13 +263,11 @@ static bool read_number(Cells *cells, Span text, Number number, int64_t *time)
                                         time);
 }
 
-static bool read_lone_time(Cells *cells, Span text, int64_t *time)
+static __attribute__((noinline)) bool read_lone_time(Cells *cells, Span text, int64_t *time)
 {
     Reading *reading = cells->reading;
     Number number;
     Stamp stamp;
-    if (day_memo_recall(&reading->day, span_of(""), text, time))
-        return true;
     if (number_parse(text, '.', &number) || number_parse(text, ',', &number))
         return read_number(cells, text, number, time);
     if (stamp_parse(text, &stamp)) {
@@ -283,25 +283,20 @@ static bool read_lone_time(Cells *cells, Span text, int64_t *time)
     return true;
 }
 
-static bool read_date_and_clock(Cells *cells, Span *shown, int64_t *time)
+static __attribute__((noinline)) bool read_date_and_clock(Cells *cells, Span date, Span clock,
+                                                          Span shown, int64_t *time)
 {
     const Header *header = &cells->header;
-    Span date = time_cell(cells, &cells->row);
-    Span clock = cells_text(cells, &cells->row, header->clock_column);
     Reading *reading = cells->reading;
-    if (header->clock_column == header->time_column + 1)
-        *shown = span_between(date.bytes, span_end(clock));
-    if (day_memo_recall(&reading->day, date, clock, time))
-        return true;
     Stamp stamp;
     if (!parse_date(cells, date, &stamp))
         return refuse_time(cells, header->time_column, "a date", "2024-07-01");
     if (header->is_clock_tentative && stamp.clock > 0) /* R leaves out only midnight */
-        return read_lone_time(cells, *shown = date, time);
+        return read_lone_time(cells, date, time);
     if (!parse_clock(cells, &cells->row, &stamp))
         return refuse_time(cells, header->clock_column, "a time of day", "18:20:00");
     if (!order_date(cells, date, &stamp) ||
-        !reading_time_of_stamp(reading, &stamp, *shown, date.bytes, time))
+        !reading_time_of_stamp(reading, &stamp, shown, date.bytes, time))
         return false;
     day_memo_note(&reading->day, date, clock, &stamp, reading->zone, *time);
     return true;
@@ -309,10 +304,20 @@ static bool read_date_and_clock(Cells *cells, Span *shown, int64_t *time)
 
 bool cells_read_time(Cells *cells, int64_t *time)
 {
+    const Header *header = &cells->header;
+    const DayMemo *day = &cells->reading->day;
     Span text = time_cell(cells, &cells->row);
-    bool is_read = cells->header.clock_column == NO_COLUMN
-                       ? read_lone_time(cells, text, time)
-                       : read_date_and_clock(cells, &text, time);
+    bool is_read;
+    if (header->clock_column == NO_COLUMN) {
+        is_read = (day->is_filled && day_memo_recall(day, span_of(""), text, time)) ||
+                  read_lone_time(cells, text, time);
+    } else {
+        Span date = text, clock = cells_text(cells, &cells->row, header->clock_column);
+        if (header->clock_column == header->time_column + 1)
+            text = span_between(date.bytes, span_end(clock));
+        is_read = day_memo_recall(day, date, clock, time) ||
+                  read_date_and_clock(cells, date, clock, text, time);
+    }
     return is_read && reading_check_order(cells->reading, *time, text, text.bytes);
 }
 

@@ -200,15 +200,15 @@ static __attribute__((noinline)) bool read_field(Cells *cells, const EventField 
 }
 
 /* A short cut for most cells: a plain number, in a convention that is settled or not needed. */
-static inline bool read_plain_number(const Cells *cells, FieldType type, Span text,
-                                     FieldValue *value)
+static inline bool read_plain_number(const Cells *cells, Reading *reading, FieldType type,
+                                     Span text, FieldValue *value)
 {
     Number number;
     char mark = cells->decimal_mark == ',' ? ',' : '.';
     const char *after = number_take_short(text.bytes, span_end(text), mark, &number);
     return after && after == span_end(text) && (cells->decimal_mark || !number.has_mark) &&
-           !is_listed(&cells->reading->missing_numbers, FIELD_DOUBLE, number.real) &&
-           number_to_field(&number, type, value);
+           !is_listed(&reading->missing_numbers, FIELD_DOUBLE, number.real) &&
+           reading_put_number(reading, &number, type, value);
 }
 
 bool cells_read_fields(Cells *cells, const InputType *input, int64_t time)
@@ -216,12 +216,15 @@ bool cells_read_fields(Cells *cells, const InputType *input, int64_t time)
     Reading *reading = cells->reading;
     const size_t *columns = cells->header.field_columns[input - reading->inputs.items];
     bool is_sound = true;
-    for (size_t f = 0; f < input->type->fields.count && !reading->is_stuck; f++) {
+    for (size_t f = 0; f < input->type->fields.count; f++) {
         const EventField *field = &input->type->fields.items[f];
         FieldValue *value = &reading->fields[f];
-        if (columns[f] == NO_COLUMN || !is_numeric(field) ||
-            !read_plain_number(cells, field->type, cells_at(cells, columns[f]).text, value))
-            is_sound &= read_field(cells, field, columns[f], time, value);
+        if (columns[f] != NO_COLUMN && is_numeric(field) &&
+            read_plain_number(cells, reading, field->type, cells_at(cells, columns[f]).text, value))
+            continue;
+        is_sound &= read_field(cells, field, columns[f], time, value);
+        if (reading->is_stuck)
+            break;
     }
     return is_sound;
 }

@@ -54,6 +54,10 @@ static void weigh_step(DateEvidence *evidence, const Stamp *stamp)
 bool date_evidence_add(DateEvidence *evidence, const Stamp *stamp)
 {
     const Stamp *previous = &evidence->previous;
+    if (previous->orders && memcmp(&previous->date, &stamp->date, sizeof(Date)) == 0) {
+        evidence->has_hours |= stamp->clock != previous->clock;
+        return false;
+    }
     DateOrders left = evidence->orders & possible_orders(stamp);
     if (!left) /* the row is at fault, which is said when it is read */
         return false;

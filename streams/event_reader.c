@@ -279,8 +279,7 @@ ReadStatus event_reader_next(EventReader *reader, Event *event)
     if (outcome == GOT_EVENT) {
         event->fields = reader->reading.fields;
         event->time -= reader->reading.is_ending;
-        if (marker_watch_wants(&reader->markers, event) &&
-            !marker_watch_see(&reader->markers, event))
+        if (reader->reading.has_low_number && !marker_watch_see(&reader->markers, event))
             return reader->status = READ_FAILED;
         return READ_EVENT;
     }

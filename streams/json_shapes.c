@@ -189,7 +189,7 @@ static inline const char *take_time(const Reading *reading, const char *next, co
 }
 
 /* A value as it is mostly written. If more of it follows, the next step's text will not fit. */
-static inline const char *take_usual(const Reading *reading, const Step *step, const char *next,
+static inline const char *take_usual(Reading *reading, const Step *step, const char *next,
                                      const char *end, int64_t *time)
 {
     const char *after;
@@ -197,7 +197,7 @@ static inline const char *take_usual(const Reading *reading, const Step *step, c
         Number number;
         after = number_take_short(next, end, '.', &number);
         return after && !is_letter(*after) &&
-                       number_to_field(&number, step->field_type, step->value)
+                       reading_put_number(reading, &number, step->field_type, step->value)
                    ? after
                    : NULL;
     }
@@ -215,8 +215,7 @@ static inline const char *take_usual(const Reading *reading, const Step *step, c
     return *next == 't' ? take_word(next, span_of("true")) : take_word(next, span_of("false"));
 }
 
-static bool set_unusual(const Reading *reading, const Step *step, const JsonMember *member,
-                        int64_t *time)
+static bool set_unusual(Reading *reading, const Step *step, const JsonMember *member, int64_t *time)
 {
     Number number;
     if (step->blank == BLANK_SKIPPED)
@@ -236,7 +235,7 @@ static bool set_unusual(const Reading *reading, const Step *step, const JsonMemb
     if (step->blank == BLANK_BOOL || !number_parse(member->value, '.', &number))
         return false;
     if (step->blank == BLANK_NUMBER)
-        return number_to_field(&number, step->field_type, step->value);
+        return reading_put_number(reading, &number, step->field_type, step->value);
     set_string(step->value, member->value);
     return true;
 }

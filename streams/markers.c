@@ -3,8 +3,7 @@
 #include "streams/reading.h"
 #include "streams/words.h"
 
-/* No marker is nearer to zero than this. A few other values prove nothing. */
-#define HIGHEST_MARKER (-99.0)
+/* A few other values prove nothing. */
 enum { ENOUGH_OTHERS = 10 };
 
 /* The low end of one field's values. */
@@ -188,12 +187,16 @@ static bool look_ahead(MarkerWatch *watch, Suspect suspect)
 
 bool marker_watch_see(MarkerWatch *watch, const Event *event)
 {
+    watch->reading->has_low_number = watch->is_counting;
+    if (watch->is_settled || !event->type)
+        return true;
     const Lows *lows = note_event(watch, event);
     size_t type = (size_t)(event->type - watch->types->items);
     for (size_t f = 0; f < event->type->fields.count && !watch->is_settled; f++) {
         if (!is_suspect(&lows[f]))
             continue;
-        watch->is_counting = !input_can_reopen(watch->reading->input);
+        watch->reading->has_low_number = watch->is_counting =
+            !input_can_reopen(watch->reading->input);
         if (watch->is_counting && is_marker(watch, &lows[f], false))
             return refuse_markers(watch, false, watch->reading);
         if (!watch->is_counting && !look_ahead(watch, (Suspect){type, f, lows[f].least}))

@@ -20,22 +20,14 @@ typedef struct MarkerWatch {
     const EventTypes *types;
     struct Lows **lows; /* by type, then by field */
     bool is_json;       /* it has a null of its own, so more evidence is needed */
-    bool is_counting;   /* every row must be seen, and not only those with a negative number */
+    bool is_counting;   /* every row must be seen, and not only those with a low number */
     bool is_settled;
 } MarkerWatch;
 
 MarkerWatch marker_watch_start(struct Reading *reading, const EventTypes *types);
 
-/* A quick test, by the sign bits. It may be true of other fields than numbers too. */
-static inline bool marker_watch_wants(const MarkerWatch *watch, const Event *event)
-{
-    int64_t bits = 0;
-    for (size_t f = 0, count = event->type ? event->type->fields.count : 0; f < count; f++)
-        bits |= event->fields[f].integer;
-    return (bits < 0 || watch->is_counting) && event->type && !watch->is_settled;
-}
-
-/* Both return false after reporting a marker. */
+/* Both return false after reporting a marker. The first need only be called while the reading
+ * `has_low_number`, which it clears unless it wants to see every row. */
 bool marker_watch_see(MarkerWatch *watch, const Event *event);
 bool marker_watch_end(const MarkerWatch *watch);
 

@@ -103,19 +103,11 @@ void reading_skip_field(Reading *reading, const InputType *input, Span name, con
 
 /* Values */
 
-bool reading_says_missing(const Reading *reading, Span text)
-{
-    vec_each (missing, &reading->options.missing)
-        if (span_equal(text, span_trim(span_of(*missing))))
-            return true;
-    return false;
-}
-
 bool reading_set_number(Reading *reading, const EventField *field, Number number, Span text,
                         const char *at, FieldValue *value)
 {
     FieldType type = field->type;
-    if (number_to_field(&number, type, value))
+    if (reading_put_number(reading, &number, type, value))
         return true;
     bool is_fraction = !number.is_integer && fabs(number.real) < 0x1p63;
     const char *type_name = type == FIELD_INT     ? "an int"

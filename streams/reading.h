@@ -22,6 +22,9 @@ enum { UNKNOWN_NAMES_LIMIT = 20 };
 #define FIRST_EPOCH_MILLISECOND 1e11
 #define LAST_EPOCH_MILLISECOND 1e13
 
+/* No marker for a lost reading is nearer to zero: see markers.h. */
+#define HIGHEST_MARKER (-99.0)
+
 typedef VEC(double) NumberList;
 
 typedef enum Outcome {
@@ -46,6 +49,7 @@ typedef struct Reading {
 
     NumberList missing_numbers, true_numbers; /* of --missing and --not-missing */
     uint64_t bounds;                          /* values that were beyond a range */
+    bool has_low_number; /* this row has one that may be a marker, or near to one */
 
     const Zone *zone;
     ZoneLabel label;   /* what the header says of the zone */
@@ -103,6 +107,15 @@ static inline bool number_to_field(const Number *number, FieldType type, FieldVa
     return type == FIELD_LONG || (number->integer >= INT32_MIN && number->integer <= INT32_MAX);
 }
 
+/* The same for a number of the current row. */
+static inline bool reading_put_number(Reading *reading, const Number *number, FieldType type,
+                                      FieldValue *value)
+{
+    if (number->real <= HIGHEST_MARKER / 2)
+        reading->has_low_number = true;
+    return number_to_field(number, type, value);
+}
+
 /* NaN for a null, and for what is no number. */
 static inline double field_number(FieldType type, const FieldValue *value)
 {
@@ -121,7 +134,13 @@ static inline bool is_listed(const NumberList *list, FieldType type, double numb
 }
 
 /* Whether --missing names the text. */
-bool reading_says_missing(const Reading *reading, Span text);
+static inline bool reading_says_missing(const Reading *reading, Span text)
+{
+    vec_each (missing, &reading->options.missing)
+        if (span_equal(text, span_trim(span_of(*missing))))
+            return true;
+    return false;
+}
 
 static inline bool could_be_epoch_seconds(double number)
 {
