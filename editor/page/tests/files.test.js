@@ -48,7 +48,7 @@ test('a dropped table is previewed, confirmed, run and watched', async (t) => {
     return dropped;
   }, text);
   await user.page.locator('.feed').dispatchEvent('drop', { dataTransfer });
-  await user.sees('co = -999');
+  await user.sees('-999 looks like a marker');
   await user.fill('Cells that mean “no value”', '-999');
   await user.sees('co = no value');
   await user.press('Use these columns');
