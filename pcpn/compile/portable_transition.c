@@ -58,12 +58,12 @@ static bool can_be_bound(const CheckedTransition *transition, const Binding *var
            free_colour_count(variable) >= 0;
 }
 
-/* A variable of the expression that only pcpn can bind; or NULL. */
-static const Binding *unbound_in(const CheckedTransition *transition, const Expr *expr)
+/* The name of a variable of the expression that only pcpn can bind; or NULL. */
+static const char *unbound_in(const CheckedTransition *transition, const Expr *expr)
 {
     vec_each (variable, &transition->variables)
         if (uses_in(expr, *variable) > 0 && !can_be_bound(transition, *variable))
-            return *variable;
+            return (*variable)->name;
     return NULL;
 }
 
@@ -169,12 +169,12 @@ static void check_only_values(Compiler *compiler, const Source *source)
 static void check_early_term(const Inspection *inspection, const Term *term)
 {
     Diagnostics *diagnostics = inspection->compiler->diagnostics;
-    const Binding *variable =
+    const char *variable =
         is_by_model_time(term) ? unbound_in(inspection->transition, term->expr) : NULL;
     if (!variable)
         return;
     report_error(diagnostics, term->delay->at,
-                 "in CPN Tools, an input arc with @++ does not bind '%s'", variable->name);
+                 "in CPN Tools, an input arc with @++ does not bind '%s'", variable);
     report_hint(diagnostics, "use @+, which takes up to 1073741823");
 }
 
@@ -283,10 +283,10 @@ static void check_guard(const Inspection *inspection, const Expr *guard)
         report_hint(compiler->diagnostics,
                     "list the conditions, or write 'List.all (fn b => b) (...)'");
     }
-    const Binding *variable = unbound_in(inspection->transition, guard);
+    const char *variable = unbound_in(inspection->transition, guard);
     if (variable) {
         report_error(compiler->diagnostics, guard->at, "CPN Tools cannot bind '%s' in this guard",
-                     variable->name);
+                     variable);
         report_hint(compiler->diagnostics,
                     "an equation binds only as an item of its own, not after 'andalso'");
     }
@@ -301,10 +301,11 @@ static void check_arc(const Inspection *inspection, const CheckedArc *arc)
     if (arc->terms.count > 0)
         check_only_values(inspection->compiler, arc->at.source);
     vec_each (term, &arc->terms) {
-        const Expr *parts[] = {term->count, term->expr, term->delay};
-        for (size_t i = 0; i < COUNT_OF(parts); i++)
-            if (parts[i])
-                check_local_names(inspection, parts[i], NULL);
+        check_local_names(inspection, term->expr, NULL);
+        if (term->count)
+            check_local_names(inspection, term->count, NULL);
+        if (term->delay)
+            check_local_names(inspection, term->delay, NULL);
         if (is_input(arc)) {
             check_early_term(inspection, term);
             check_computed_term(inspection, term);
