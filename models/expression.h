@@ -355,7 +355,7 @@ bool has_float_precision(const Expression *value);
 ValueType compared_type(const Expressions *values);
 ValueType compared_type_of_two(const Expression *a, const Expression *b);
 
-/* The operands that a test or a case compares. The first is compared with each of the others. */
+/* The operands that a test, or a case with a subject, compares: the first with each other one. */
 Expressions compared_operands(Arena *arena, const Expression *test);
 
 /* Whether 0.0 might meet -0.0 among such operands. */

@@ -99,7 +99,8 @@ Expressions compared_operands(Arena *arena, const Expression *test)
     if (test->kind != EXPRESSION_CASE)
         return test->operands;
     Expressions compared = {0};
-    for (size_t i = 0; test->has_subject && i < test->operands.count; i++)
+    vec_push(arena, &compared, test->operands.items[0]);
+    for (size_t i = 1; i < test->operands.count; i++)
         if (!case_is_result(test, i))
             vec_push(arena, &compared, test->operands.items[i]);
     return compared;

@@ -208,6 +208,18 @@ static const char *spell_operation(const EplWriter *writer, const Expression *ex
                          expression->operation == OPERATOR_JOIN ? "||" : info->spelling, right);
 }
 
+/* Esper throws where it has to widen a result that is null, so all are given one type. */
+static const char *spell_part_of_case(const EplWriter *writer, const Expression *choice,
+                                      size_t index)
+{
+    const Expression *part = choice->operands.items[index];
+    if (case_is_result(choice, index))
+        return epl_spell_as(writer, part, choice->type);
+    return !choice->is_java && expression_differs_in_java(writer->arena, choice)
+               ? spell_compared(writer, choice, index)
+               : epl_spell_expression(writer, part);
+}
+
 static const char *spell_case(const EplWriter *writer, const Expression *choice)
 {
     Text text = {.arena = writer->arena};
@@ -218,13 +230,7 @@ static const char *spell_case(const EplWriter *writer, const Expression *choice)
             word = "";
         else if (i + 1 == choice->operands.count && case_has_last_resort(choice))
             word = " else";
-        const Expression *operand = choice->operands.items[i];
-        bool is_compared = choice->has_subject && !case_is_result(choice, i) &&
-                           value_type_is_number(operand->type) && !choice->is_java &&
-                           expression_differs_in_java(writer->arena, choice);
-        text_printf(&text, "%s %s", word,
-                    is_compared ? spell_compared(writer, choice, i)
-                                : epl_spell_expression(writer, operand));
+        text_printf(&text, "%s %s", word, spell_part_of_case(writer, choice, i));
     }
     text_append(&text, " end)");
     return text.bytes;
