@@ -47,10 +47,11 @@ Regexp *regexp_compile(Arena *arena, const char *source, size_t length, const ch
     arena_defer(arena, release, regexp);
     int error;
     PCRE2_SIZE offset;
-    regexp->code =
-        pcre2_compile((PCRE2_SPTR)rewritten, PCRE2_ZERO_TERMINATED,
-                      PCRE2_ANCHORED | PCRE2_ENDANCHORED | PCRE2_UTF | PCRE2_MATCH_INVALID_UTF,
-                      &error, &offset, NULL);
+    /* PCRE2 10.42 wrongly makes a repeat possessive where an optional atomic group follows it. */
+    regexp->code = pcre2_compile((PCRE2_SPTR)rewritten, PCRE2_ZERO_TERMINATED,
+                                 PCRE2_ANCHORED | PCRE2_ENDANCHORED | PCRE2_UTF |
+                                     PCRE2_MATCH_INVALID_UTF | PCRE2_NO_AUTO_POSSESS,
+                                 &error, &offset, NULL);
     if (!regexp->code) {
         *fault = describe(arena, error);
         return NULL;

@@ -43,6 +43,7 @@ static void texts_match_as_in_java(void)
         {".+\\b.", "a\u0301 ", "a\u0301b"},
         {"\\u00e9\\0101\\uD83D\\uDE00", "éA😀", "éA"},
         {"\\Qa.\\E+", "a..", "ab"},
+        {"(?iu)a+(?:é?+.++)", "aa", "a"},
         {"(?:a|ab){2}+", "aa", "aba"},
         {"(?<quote>['\"]).*\\k<quote>", "'a'", "'a\""},
         {"(?x) a \\  b # why\n c", "a bc", "abc"},
