@@ -1,6 +1,7 @@
 #include "api/lab.h"
 
 #include "api/command_line.h"
+#include "api/history.h"
 #include "api/long_study.h"
 #include "api/rig.h"
 #include "api/workings.h"
@@ -144,7 +145,7 @@ static const Comparison *perform(Job *job)
         .skipped = request->replication > 0 ? request->replication - FIRST_REPLICATION : 0,
         .precision = lab->design->precision,
         .seed = job->rigs[0]->request.seed,
-        .limits = lab->limits,
+        .limits = {lab->limits.steps, scenario_until(&job->rigs[0]->input, lab->limits.until)},
         .patience = lab->document.net && request->steps == NO_LIMITS.steps ? PATIENCE_STEPS : 0,
         .jobs = (unsigned)request->jobs,
         .interrupt = session->host->interrupt,

@@ -2,6 +2,7 @@
 
 #include "analysis/report/report.h"
 #include "api/command_line.h"
+#include "api/history.h"
 #include "api/rig.h"
 
 #include <sys/stat.h>
@@ -39,8 +40,10 @@ static bool replay(void *context, const SweepPoint *point, uint64_t replication,
     Arena *scratch = arena_child(rig->session.arena);
     Simulation *simulation =
         simulation_create(scratch, rig->playable.net, &options, rig->session.diagnostics);
+    RunLimits limits = theatre->lab->limits;
+    limits.until = scenario_until(&rig->input, limits.until);
     Stop stop = simulation && simulation_start(simulation, rig->request.seed, replication, 0)
-                    ? simulation_advance(simulation, theatre->lab->limits)
+                    ? simulation_advance(simulation, limits)
                     : STOP_FAILED;
     bool is_done = stop != STOP_FAILED && stop != STOP_INTERRUPTED && simulation_finish(simulation);
     arena_free(scratch);
