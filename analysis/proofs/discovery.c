@@ -142,6 +142,7 @@ void discovery_write_text(Text *out, const Discovery *discovery, const Quest *qu
                           const char *const *names)
 {
     Arena *arena = out->arena;
+    const Zone *zone = quest->models[0]->zone;
     const char *deed = quest->models[1]
                            ? "tells the two apart"
                            : string_printf(arena, "gives %s", word_targets(arena, quest));
@@ -160,7 +161,6 @@ void discovery_write_text(Text *out, const Discovery *discovery, const Quest *qu
         add_own(&table, discovery, i,
                 quest->models[1] ? string_printf(arena, "only %s", names[i]) : "emitted");
     text_table_write(out, &table);
-    const Zone *zone = quest->models[0]->zone;
     if (!zone_is_utc(zone)) {
         int64_t offset = zone_offset(zone, 0);
         text_printf(out, "\nTimes count from %s on %s in %s.\n",
