@@ -143,7 +143,7 @@ static Stop end_events(Play *play)
         return STOP_TIME;
     feed_add_to_account(
         play->feed,
-        string_printf(arena, "Still open when the events ended at %s%s:\n%s",
+        string_printf(arena, "Still open when the events ended at %s%s\n%s",
                       time_text(arena, model->zone, (int64_t)simulation_now(play->simulation)),
                       finishes ? ", and closed by --finish" : " (--finish closes them)",
                       open.bytes));
