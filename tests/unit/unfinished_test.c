@@ -153,6 +153,8 @@ static void any_model_can_be_finished(void)
 {
     size_t with_rows = 0;
     for (uint64_t seed = 1; seed <= RANDOM_MODELS; seed++) {
+        Arena *outer = arena;
+        arena = arena_child(outer);
         RandomCase made = random_case(seed, REACH_ALL);
         CU_ASSERT_FATAL(made.model != NULL);
         made.input.count--; /* so that the clock stops at the last event */
@@ -163,6 +165,9 @@ static void any_model_can_be_finished(void)
         if (*finished.left || (*finished.after && !*finished.open))
             ASSERT_TEXT(made.text, string_printf(arena, "%s%s", finished.left, finished.after));
         with_rows += *finished.after != '\0';
+        take_diagnostics();
+        arena_free(arena);
+        arena = outer;
     }
     CU_ASSERT(with_rows > RANDOM_MODELS / 20);
 }
