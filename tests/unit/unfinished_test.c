@@ -165,9 +165,9 @@ static void any_model_can_be_finished(void)
         if (*finished.left || (*finished.after && !*finished.open))
             ASSERT_TEXT(made.text, string_printf(arena, "%s%s", finished.left, finished.after));
         with_rows += *finished.after != '\0';
-        take_diagnostics();
         arena_free(arena);
         arena = outer;
+        *diagnostics = (Diagnostics){.arena = arena};
     }
     CU_ASSERT(with_rows > RANDOM_MODELS / 20);
 }
