@@ -90,7 +90,7 @@ static void make_types(Starter *starter)
             vec_push(
                 starter->arena, &type.fields,
                 {starter->survey.is_table ? name_for(starter->arena, surveyed, field) : field->name,
-                 field->type, NULL, field->is_nested});
+                 field->type, .is_nested = field->is_nested});
         vec_push(starter->arena, &starter->types, type);
     }
 }

@@ -1,5 +1,7 @@
 #include "models/cep_expression_writer.h"
 
+#include "pcpn/base/field_path.h"
+
 #include "models/cep_lexer.h"
 
 static void write_quoted(Text *out, const char *name)
@@ -29,11 +31,11 @@ void cep_write_path(Text *out, const char *path)
         write_quoted(out, path);
         return;
     }
-    for (const char *dot; (dot = strchr(path, '.')); path = dot + 1) {
-        cep_write_name(out, string_copy(out->arena, path, (size_t)(dot - path)));
+    for (const char *dot; (dot = field_path_dot(path)); path = dot + 1) {
+        cep_write_name(out, field_path_first(out->arena, path));
         text_append(out, ".");
     }
-    cep_write_name(out, path);
+    cep_write_name(out, field_path_first(out->arena, path));
 }
 
 void cep_write_value(Text *out, Value value)

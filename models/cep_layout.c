@@ -65,6 +65,7 @@ void cep_write_field_name(Text *out, const char *name, bool is_nested)
 
 void cep_write_assignment(Text *out, const Assignment *assignment)
 {
+    text_append(out, assignment->is_optional ? "optional " : "");
     cep_write_field_name(out, assignment->name, assignment->is_nested);
     text_append(out, " = ");
     cep_write_expression(out, assignment->value);

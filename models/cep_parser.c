@@ -87,7 +87,8 @@ const char *cep_path(CepParser *parser, const char *wanted, bool *is_nested)
     *is_nested = cep_at(parser, ".");
     text_append(&path, *is_nested ? field_path_part(parser->arena, first) : first);
     while (cep_accept(parser, "."))
-        text_printf(&path, ".%s", field_path_part(parser->arena, cep_name(parser, "the name of a field")));
+        text_printf(&path, ".%s",
+                    field_path_part(parser->arena, cep_name(parser, "the name of a field")));
     return text_string(&path);
 }
 

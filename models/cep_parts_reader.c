@@ -15,6 +15,8 @@ ValueType cep_type(CepParser *parser)
 void cep_assignment(CepParser *parser, Assignment *assignment)
 {
     assignment->at = parser->token->at;
+    assignment->is_optional = cep_at(parser, "optional") && parser->token[1].kind != CEP_SYMBOL &&
+                              cep_accept(parser, "optional");
     assignment->name = cep_path(parser, "the name of a field", &assignment->is_nested);
     cep_expect(parser, "=");
     assignment->value = cep_expression(parser);

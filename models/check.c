@@ -218,22 +218,41 @@ static void check_actions(Checker *checker, const CheckScope *scope, const Patte
     }
 }
 
-/* A result that repeats a key is that key, whichever of its equal values a row has. */
-static void mark_keys_in(const Pattern *pattern, Expression *value)
+/* With `key` NULL, it only forgets the batches. */
+static void copy_times(Expression *value, const Expression *key)
 {
-    if (!value || value->kind == EXPRESSION_AGGREGATE)
+    value->batch = key ? key->batch : NULL;
+    value->reads_arrival = key && key->reads_arrival;
+    for (size_t i = 0; i < value->operands.count; i++)
+        copy_times(value->operands.items[i], key ? key->operands.items[i] : NULL);
+}
+
+/* A result that repeats a key is that key, whichever of its equal values a row has, and although
+ * an hour() of its own would be that of the period. */
+static void mark_keys_in(Arena *scratch, const Pattern *pattern, Expression *value)
+{
+    if (!value || value->kind == EXPRESSION_AGGREGATE || pattern->keys.count == 0)
         return;
-    vec_each (key, &pattern->keys)
-        value->is_key = value->is_key || (!(*key)->is_java && expression_equal(*key, value));
+    Expression *timeless = expression_copy(scratch, value);
+    copy_times(timeless, NULL);
+    vec_each (key, &pattern->keys) {
+        if (!(*key)->is_java &&
+            (expression_equal(*key, value) || expression_equal(*key, timeless))) {
+            value->is_key = true;
+            copy_times(value, *key);
+        }
+    }
     vec_each (operand, &value->operands)
-        mark_keys_in(pattern, *operand);
+        mark_keys_in(scratch, pattern, *operand);
 }
 
 static void check_sound_pattern(Checker *checker, Pattern *pattern)
 {
-    mark_keys_in(pattern, pattern->having);
-    vec_each (field, &pattern->emit.fields)
-        mark_keys_in(pattern, field->value);
+    mark_keys_in(checker->scratch, pattern, pattern->having);
+    vec_each (field, &pattern->emit.fields) {
+        mark_keys_in(checker->scratch, pattern, field->value);
+        pattern->emit.schema->fields.items[field->index].is_optional |= field->is_optional;
+    }
     if (pattern->looks.count > 0)
         check_look_uses(checker->diagnostics, pattern);
     if (pattern_pairs(pattern))
@@ -250,12 +269,16 @@ static void check_pattern(Checker *checker, Pattern *pattern)
     CheckScope scope = checker_scope(checker, "'where'", &row);
     check_origins(&scope, pattern);
     scope.is_delayed = pattern_delays_rows(pattern);
+    scope.keeps_arrival = pattern->from.count == 1;
+    scope.now_is_later = pattern->from.count > 1 || pattern_has_batches(pattern) ||
+                         pattern->emission == EMIT_ONLY_ON_EXPIRY;
     scope.batch = scope.is_delayed ? NULL : pattern_row_batch(pattern);
     pattern->aggregates.count = 0;
     scope.aggregates = pattern->looks.count > 0 ? &pattern->aggregates : NULL;
     check_looks(&scope, pattern);
     check_condition(&scope, pattern->where);
     scope.place = "'group by'";
+    scope.now_is_later = false;
     vec_each (key, &pattern->keys)
         check_key(&scope, *key);
     check_folds(checker, &scope, pattern);

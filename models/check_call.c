@@ -201,11 +201,29 @@ static ValueType check_overloaded(const CheckScope *scope, const Expression *cal
     return argument->type == VALUE_DOUBLE ? VALUE_DOUBLE : VALUE_FLOAT;
 }
 
+/* Esper works a row's values out anew when its batch ends, and when it leaves. A model means the
+ * time at which it arrived. */
+static void check_arrival_use(const CheckScope *scope, Expression *call)
+{
+    if (!scope->is_delayed || scope->aggregates)
+        return;
+    call->is_not_now = true;
+    call->reads_arrival = !call->is_java;
+    if (call->reads_arrival && !scope->keeps_arrival) {
+        report_error(scope->diagnostics, call->at, "a joined row has no one time for %s() to go by",
+                     call->name);
+        report_hint(scope->diagnostics, "test it in an event's own 'where', before 'over'; or let "
+                                        "an earlier pattern emit it as a field");
+    }
+}
+
 /* A batch gives its rows when it ends, so the calendar is read at its start, and not at that
  * moment. */
 static void check_calendar_use(const CheckScope *scope, Expression *call)
 {
-    call->batch = scope->batch;
+    call->is_not_now = scope->batch && call->index < FUNCTION_PERIOD;
+    call->batch = call->is_not_now && call->is_java ? NULL : scope->batch;
+    check_arrival_use(scope, call);
     if (call->index >= FUNCTION_PERIOD && !call->batch) {
         report_error(
             scope->diagnostics, call->at,
@@ -214,11 +232,6 @@ static void check_calendar_use(const CheckScope *scope, Expression *call)
     } else if (call->index == FUNCTION_PERIOD && call->batch->period == PERIOD_NONE) {
         report_error(scope->diagnostics, call->at, "only the batches of 'over each' have names");
         report_hint(scope->diagnostics, "period_start() gives the time at which this one began");
-    } else if (!call->batch && scope->is_delayed && !scope->aggregates) {
-        report_error(scope->diagnostics, call->at, "here, %s() would not be the %s of the event",
-                     call->name, call->name);
-        report_hint(scope->diagnostics, "test it in the event's own 'where', before 'over'; or let "
-                                        "an earlier pattern emit it as a field");
     }
 }
 
@@ -233,6 +246,8 @@ static ValueType check_function(const CheckScope *scope, Expression *call, Value
     }
     if (expression_reads_calendar(call))
         check_calendar_use(scope, call);
+    else if (call->index == FUNCTION_NOW && !scope->now_is_later)
+        check_arrival_use(scope, call);
     if (info->epl_form == EPL_FORM_CAST)
         return check_cast(scope, call, info->result);
     if (call->index == FUNCTION_COALESCE)

@@ -127,7 +127,8 @@ static void check_held_aggregates(Diagnostics *diagnostics, const Pattern *patte
 {
     const Hold *hold = pattern->from.items[0].hold;
     const Window *window = pattern_window(pattern);
-    if (hold && (!window || !(window->length.amount || window->period) || window->kind == WINDOW_OWN_TIME))
+    if (hold &&
+        (!window || !(window->length.amount || window->period) || window->kind == WINDOW_OWN_TIME))
         report_error(diagnostics, hold->at,
                      "'held' needs a window of time before it, as in 'over last 1 hour held'");
     vec_each (each, &pattern->aggregates) {

@@ -18,6 +18,8 @@ typedef struct CheckScope {
     const Folds *folds;  /* or NULL */
     const Window *batch; /* of time, for which the row speaks; or NULL */
     bool is_delayed;     /* rows may be worked on later than they arrive */
+    bool keeps_arrival;  /* each then has its time of arrival, as it has unless it is of a join */
+    bool now_is_later;   /* in the `where` of a join, a batch or an expiry, now() is that moment */
     bool may_draw;
     bool is_in_episode;   /* it may ask whether the row raises or clears */
     struct RowScope *row; /* the events of a match or a join; see check_row.c */

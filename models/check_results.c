@@ -9,8 +9,11 @@ static void copy_field(Arena *arena, Construction *made, const Assignment *copy,
 {
     Expression *value = NEW(arena, Expression);
     *value = (Expression){EXPRESSION_FIELD, copy->at, field->name, .alias = stream->alias};
+    bool is_optional = name != field->name || field->is_optional ||
+                       (field->is_nested && !stream->schema->is_output);
     vec_push(arena, &made->fields,
-             {name, copy->at, value, .is_nested = field->is_nested || name != field->name});
+             {name, copy->at, value, .is_nested = field->is_nested || name != field->name,
+              .is_optional = is_optional});
 }
 
 /* Under a `group`, if there is one, as nested fields. */

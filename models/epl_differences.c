@@ -41,7 +41,8 @@ static void survey_schedule(const Survey *survey, const Match *match)
              "name the hours, as in 'hour 0 to 23', to have that in pcpn too");
     uint64_t days = schedule->allowed[SCHEDULE_DAY];
     if (days >> 29 && days & (days - 1))
-        warn(survey, match->at, "after a month that lacks one of these days, Esper may skip the next",
+        warn(survey, match->at,
+             "after a month that lacks one of these days, Esper may skip the next",
              "give each day a schedule of its own, and join them with 'or'");
 }
 
@@ -175,7 +176,8 @@ static void survey_keys(const Survey *survey, const Expression *on)
         vec_each (operand, &on->operands)
             survey_keys(survey, *operand);
     else if (on->operands.count == 2 && sides[0]->type != sides[1]->type)
-        warn(survey, on->at, "Esper may throw, and skip an event, where one of these keys is missing",
+        warn(survey, on->at,
+             "Esper may throw, and skip an event, where one of these keys is missing",
              "give both fields the same type");
 }
 

@@ -107,9 +107,12 @@ static bool spread_group(const Sight *sight, Construction *made, const Assignmen
         Expression *leaf = expression_copy(sight->arena, value);
         leaf->alias = stream->alias;
         leaf->name = field->name;
-        const char *name =
-            string_printf(sight->arena, "%s.%s", column->is_nested ? column->name : field_path_part(sight->arena, column->name), field->name + strlen(group));
-        vec_push(sight->arena, &made->fields, {name, column->at, leaf, .is_nested = true});
+        const char *name = string_printf(
+            sight->arena, "%s.%s",
+            column->is_nested ? column->name : field_path_part(sight->arena, column->name),
+            field->name + strlen(group));
+        vec_push(sight->arena, &made->fields,
+                 {name, column->at, leaf, .is_nested = true, .is_optional = true});
     }
     return made->fields.count > before;
 }

@@ -50,7 +50,8 @@ static const Match *repetition_of(const Match *match, const Stream *stream)
 }
 
 /* Esper knows a tag for an array from the start only where the event alone is repeated. Otherwise
- * it does so after the repetition, and a guard or every-distinct around an `until` sees it both ways. */
+ * it does so after the repetition, and a guard or every-distinct around an `until` sees it both
+ * ways. */
 static bool sees_positions(const Match *whole, const Match *step, const Stream *stream)
 {
     const Match *repetition = repetition_of(whole, stream);

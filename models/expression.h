@@ -244,6 +244,8 @@ struct Expression {
     bool is_of_floats;  /* of a field: the pattern that defines it gives it a float's precision */
     const Distribution *distribution;
     const struct Window *batch; /* of period(), hour() and their like: the one that is meant */
+    bool reads_arrival; /* of now() and hour(): it means the time at which the row arrived */
+    bool is_not_now;    /* either holds of it, or would but for `java` */
 };
 
 const char *value_type_name(ValueType type);

@@ -149,6 +149,8 @@ static bool aggregate_differs(const Expression *call)
 
 static bool function_differs(const Expression *call)
 {
+    if (call->is_not_now)
+        return true;
     if (!value_type_is_whole(call->type) || call->operands.count != 1)
         return false;
     ValueType from = call->operands.items[0]->type;

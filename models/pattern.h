@@ -26,6 +26,7 @@ typedef struct Field {
     ValueType type;
     Comments comments;
     bool is_nested;
+    bool is_optional;  /* an object around it is null if all its members are; set by checking */
     bool is_of_floats; /* it is not declared, and is given a mean of floats or the like */
 } Field;
 
@@ -125,7 +126,7 @@ struct Match {
     Expression *condition;
     int32_t least, most;
     bool is_spelled_within; /* a wait and absences, which the author wrote as `(no X) within` */
-    Comments comments; /* of a step of the outermost sequence */
+    Comments comments;      /* of a step of the outermost sequence */
 };
 
 bool match_has_stream(const Match *match, const Stream *stream);
@@ -316,7 +317,7 @@ typedef struct Assignment {
     Location at;
     Expression *value;
     Comments comments;
-    bool is_nested; /* as of a field */
+    bool is_nested, is_optional; /* as of a field */
 
     /* Stands for all the fields of the event called `name`, or if that is NULL of the only event.
      * It has no value, and checking replaces it with those fields. */

@@ -103,18 +103,21 @@ enum { MOST_BATCH_LEVELS = 40 };
 
 static bool emits_only_on_arrival(const Pattern *pattern)
 {
-    return pattern_only_stream(pattern) && pattern->emission == EMIT_ON_ARRIVAL && !pattern->episode;
+    return pattern_only_stream(pattern) && pattern->emission == EMIT_ON_ARRIVAL &&
+           !pattern->episode;
 }
 
 const Window *pattern_row_batch(const Pattern *pattern)
 {
     if (pattern_reporting_batch(pattern))
         return pattern_reporting_batch(pattern);
-    const Schema *read = emits_only_on_arrival(pattern) ? pattern_only_stream(pattern)->schema : NULL;
+    const Schema *read =
+        emits_only_on_arrival(pattern) ? pattern_only_stream(pattern)->schema : NULL;
     return read ? read->batch : NULL;
 }
 
-/* Returns whether it has learned anything. A type counts only once all its emitters are known to. */
+/* Returns whether it has learned anything. A type counts only once all its emitters are known to.
+ */
 static bool trace_one_step(Model *model, Arena *scratch)
 {
     Schema *found = NEW_ARRAY(scratch, Schema, model->schemas.count);
@@ -165,6 +168,28 @@ bool pattern_delays_rows(const Pattern *pattern)
         vec_each (window, &origin->windows)
             if (window->kind != WINDOW_ALL)
                 return true;
+    return false;
+}
+
+static bool reads_arrival(const Expression *value)
+{
+    if (!value)
+        return false;
+    vec_each (operand, &value->operands)
+        if (reads_arrival(*operand))
+            return true;
+    return value->reads_arrival;
+}
+
+bool pattern_keeps_arrival(Arena *arena, const Pattern *pattern)
+{
+    if (pattern->aggregates.count == 0 && pattern->emission == EMIT_ON_ARRIVAL &&
+        !pattern_has_batches(pattern))
+        return false;
+    Expressions values = pattern_row_expressions(arena, pattern);
+    vec_each (value, &values)
+        if (reads_arrival(*value))
+            return true;
     return false;
 }
 

@@ -29,6 +29,9 @@ const Window *pattern_row_batch(const Pattern *pattern);
 /* Whether it may work on a row later than it arrives: when its batch ends, or when it leaves. */
 bool pattern_delays_rows(const Pattern *pattern);
 
+/* Whether a checked pattern must keep with each row the time at which it arrived. */
+bool pattern_keeps_arrival(Arena *arena, const Pattern *pattern);
+
 /* Whether the hour of the day, or the date, plays a part in it. */
 bool schedule_needs_zone(const Schedule *schedule);
 

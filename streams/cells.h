@@ -18,7 +18,7 @@ typedef struct Cells {
     DateOrders date_order;  /* one of them; 0 while it is open */
     char decimal_mark;      /* '\0' while it is open */
     bool has_compact_dates; /* as in 2024070118 */
-    bool has_short_year; /* as in 24070118 */
+    bool has_short_year;    /* as in 24070118 */
     bool has_full_times;    /* some time has been written with all its digits */
 } Cells;
 

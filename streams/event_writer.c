@@ -2,6 +2,7 @@
  * made for a whole line, and again at each string, so that the pieces are put without a check. */
 #include "streams/event_writer.h"
 
+#include "pcpn/base/field_path.h"
 #include "pcpn/base/table.h"
 #include "pcpn/base/text_room.h"
 #include "streams/csv.h"
@@ -21,15 +22,23 @@ enum { PIECE_SIZE = 16 };
 typedef struct FieldLayout {
     Text lead;    /* what goes before the value */
     size_t width; /* text: of the widest value so far */
-    size_t
-        field; /* JSON: which comes at this position, since those of one object must be together */
 } FieldLayout;
+
+/* A member of a JSON object: a field, or an object of its own. */
+typedef struct Member Member;
+typedef VEC(Member) Members;
+
+struct Member {
+    Text lead; /* its key, after a comma if it needs one */
+    size_t field;
+    Members members; /* none if it is a field */
+};
 
 typedef struct TypeLayout {
     bool is_chosen;
-    size_t room; /* enough for a line without its strings */
-    Text lead;   /* what goes after the time */
-    Text tail;   /* JSON: what closes the objects */
+    size_t room;     /* enough for a line without its strings */
+    Text lead;       /* what goes after the time */
+    Members members; /* JSON */
     FieldLayout *fields;
     size_t *field_in_column; /* CSV: a field's position plus one, or 0 */
 } TypeLayout;
@@ -72,69 +81,40 @@ static void prepare_text(const EventWriter *writer)
     }
 }
 
-/* The length of the path of the innermost object that holds both, with its dot. */
-static size_t shared_path(const EventField *a, const EventField *b)
+/* An object of that name may be there already. */
+static Member *add_member(Arena *arena, Members *members, const char *name, bool is_object,
+                          bool is_outermost)
 {
-    size_t shared = 0;
-    for (size_t i = 0; a->is_nested && b->is_nested && a->name[i] && a->name[i] == b->name[i]; i++)
-        if (a->name[i] == '.')
-            shared = i + 1;
-    return shared;
+    Text key = {.arena = arena};
+    json_write_string(&key, name);
+    text_append_char(&key, ':');
+    for (size_t i = 0; is_object && i < members->count; i++)
+        if (string_equal(strchr(members->items[i].lead.bytes, '"'), key.bytes))
+            return &members->items[i];
+    vec_push(arena, members, {.lead = {.arena = arena}});
+    text_printf(&vec_last(members).lead, "%s%s", is_outermost || members->count > 1 ? "," : "",
+                key.bytes);
+    return &vec_last(members);
 }
 
-/* Each field goes after the last of its closest relatives. */
-static void gather_relatives(const EventType *type, FieldLayout *order)
-{
-    const EventField *fields = type->fields.items;
-    for (size_t f = 0; f < type->fields.count; f++) {
-        size_t position = f, closest = 0;
-        for (size_t i = f; fields[f].is_nested && i > 0; i--) {
-            size_t shared = shared_path(&fields[order[i - 1].field], &fields[f]);
-            position = shared > closest ? i : position;
-            closest = shared > closest ? shared : closest;
-        }
-        for (size_t i = f; i > position; i--)
-            order[i].field = order[i - 1].field;
-        order[position].field = f;
-    }
-}
-
-static void close_objects(Text *out, const EventField *field, size_t shared)
-{
-    for (const char *c = field->name + shared; field->is_nested && *c; c++)
-        if (*c == '.')
-            text_append_char(out, '}');
-}
-
-static void open_objects(Text *out, const EventField *field, size_t shared)
-{
-    const char *name = field->name + shared;
-    for (const char *dot; field->is_nested && (dot = strchr(name, '.')); name = dot + 1) {
-        json_write_bytes(out, name, (size_t)(dot - name));
-        text_append(out, ":{");
-    }
-    json_write_string(out, name);
-    text_append_char(out, ':');
-}
-
-static void prepare_json(const EventWriter *writer)
+static void prepare_json(Arena *arena, const EventWriter *writer)
 {
     for (size_t t = 0; t < writer->types->count; t++) {
         const EventType *type = &writer->types->items[t];
         TypeLayout *layout = &writer->layouts[t];
         text_append(&layout->lead, ",\"@type\":");
         json_write_string(&layout->lead, type->name);
-        gather_relatives(type, layout->fields);
-        const EventField *previous = &(const EventField){.name = ""};
-        for (FieldLayout *at = layout->fields; at < layout->fields + type->fields.count; at++) {
-            const EventField *field = &type->fields.items[at->field];
-            close_objects(&at->lead, previous, shared_path(previous, field));
-            text_append_char(&at->lead, ',');
-            open_objects(&at->lead, field, shared_path(previous, field));
-            previous = field;
+        for (size_t f = 0; f < type->fields.count; f++) {
+            const EventField *field = &type->fields.items[f];
+            Members *members = &layout->members;
+            const char *path = field->name;
+            for (const char *dot; field->is_nested && (dot = field_path_dot(path)); path = dot + 1)
+                members = &add_member(arena, members, field_path_first(arena, path), true,
+                                      members == &layout->members)
+                               ->members;
+            const char *name = field->is_nested ? field_path_first(arena, path) : path;
+            add_member(arena, members, name, false, members == &layout->members)->field = f;
         }
-        close_objects(&layout->tail, previous, 0);
-        text_append(&layout->tail, writer->format == EVENTS_AS_JSON ? "}" : "}\n");
     }
 }
 
@@ -176,10 +156,18 @@ static size_t round_to_pieces(Text *text)
     return text->length + PIECE_SIZE;
 }
 
+static size_t room_for_keys(const Members *members)
+{
+    size_t room = strlen("null}\n");
+    vec_each (member, members)
+        room += round_to_pieces(&member->lead) + room_for_keys(&member->members);
+    return room;
+}
+
 static void measure_room(const EventWriter *writer, TypeLayout *layout, size_t field_count)
 {
     enum { VALUE_ROOM = DIGITS_ROOM + TIME_ROOM };
-    layout->room = VALUE_ROOM + round_to_pieces(&layout->lead) + round_to_pieces(&layout->tail) +
+    layout->room = VALUE_ROOM + round_to_pieces(&layout->lead) + room_for_keys(&layout->members) +
                    writer->column_count;
     for (size_t f = 0; f < field_count; f++)
         layout->room += round_to_pieces(&layout->fields[f].lead) + VALUE_ROOM;
@@ -195,7 +183,7 @@ EventWriter *event_writer_open(Arena *arena, EventFormat format, const EventType
     for (size_t t = 0; t < types->count; t++) {
         TypeLayout *layout = &writer->layouts[t];
         layout->is_chosen = chosen ? chosen[t] : types->items[t].is_output;
-        layout->lead.arena = layout->tail.arena = arena;
+        layout->lead.arena = arena;
         layout->fields = NEW_ARRAY(arena, FieldLayout, types->items[t].fields.count);
         for (size_t f = 0; f < types->items[t].fields.count; f++)
             layout->fields[f].lead.arena = arena;
@@ -205,7 +193,7 @@ EventWriter *event_writer_open(Arena *arena, EventFormat format, const EventType
     else if (format == EVENTS_AS_CSV)
         prepare_csv(arena, writer);
     else
-        prepare_json(writer);
+        prepare_json(arena, writer);
     for (size_t t = 0; t < types->count; t++)
         measure_room(writer, &writer->layouts[t], types->items[t].fields.count);
     if (format == EVENTS_AS_JSON)
@@ -291,20 +279,28 @@ static bool is_non_finite(FieldType type, const FieldValue *value)
                                  : type == FIELD_FLOAT && !isfinite((float)value->real));
 }
 
-static char *put_json(const EventWriter *writer, char *out, const TypeLayout *layout,
-                      const Event *event)
+static bool is_absent(const Member *member, const Event *event)
 {
-    if (writer->format == EVENTS_AS_JSON)
-        out = stpcpy(out, writer->has_written ? ",\n" : "\n");
-    static const char start[] = "{\"@time\":";
-    memcpy(out, start, sizeof start);
-    out = put_prepared(digits_put_integer(out + strlen(start), event->time), &layout->lead);
-    const FieldLayout *end = layout->fields + event->type->fields.count;
-    for (const FieldLayout *at = layout->fields; at < end; at++) {
-        FieldType type = event->type->fields.items[at->field].type;
-        const FieldValue *value = &event->fields[at->field];
-        out = put_prepared(out, &at->lead);
-        if (is_string(type, value)) {
+    vec_each (inner, &member->members)
+        if (!is_absent(inner, event))
+            return false;
+    return member->members.count > 0 || (event->type->fields.items[member->field].is_optional &&
+                                         event->fields[member->field].is_null);
+}
+
+static char *put_members(const EventWriter *writer, char *out, const TypeLayout *layout,
+                         const Members *members, const Event *event)
+{
+    vec_each (member, members) {
+        FieldType type = event->type->fields.items[member->field].type;
+        const FieldValue *value = &event->fields[member->field];
+        out = put_prepared(out, &member->lead);
+        if (member->members.count > 0 && is_absent(member, event)) {
+            out = stpcpy(out, "null");
+        } else if (member->members.count > 0) {
+            *out = '{';
+            out = put_members(writer, out + 1, layout, &member->members, event);
+        } else if (is_string(type, value)) {
             out = put_string(writer->out, out, layout, value);
         } else if (is_non_finite(type, value)) {
             *out = '"';
@@ -314,7 +310,21 @@ static char *put_json(const EventWriter *writer, char *out, const TypeLayout *la
             out = put_value(out, type, value);
         }
     }
-    return put_prepared(out, &layout->tail);
+    *out = '}';
+    return out + 1;
+}
+
+static char *put_json(const EventWriter *writer, char *out, const TypeLayout *layout,
+                      const Event *event)
+{
+    if (writer->format == EVENTS_AS_JSON)
+        out = stpcpy(out, writer->has_written ? ",\n" : "\n");
+    static const char start[] = "{\"@time\":";
+    memcpy(out, start, sizeof start);
+    out = put_prepared(digits_put_integer(out + strlen(start), event->time), &layout->lead);
+    out = put_members(writer, out, layout, &layout->members, event);
+    *out = '\n';
+    return out + (writer->format != EVENTS_AS_JSON);
 }
 
 static char *put_csv(const EventWriter *writer, char *out, const TypeLayout *layout,

@@ -132,9 +132,8 @@ static const Piece waits[] = {
      "  in from (today, now + 1) * 1000 end;"},
 };
 
-static const Piece schedule_in_utc = {
-    BLOCK_HELPERS, "untilScheduled",
-    "fun untilScheduled lists = secondsAhead (time (), lists);"};
+static const Piece schedule_in_utc = {BLOCK_HELPERS, "untilScheduled",
+                                      "fun untilScheduled lists = secondsAhead (time (), lists);"};
 
 static const Piece schedule_in_zone = {
     BLOCK_HELPERS, "untilScheduled",

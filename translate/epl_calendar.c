@@ -37,8 +37,9 @@ const char *epl_spell_local_time(const EplWriter *writer, const char *time)
 {
     if (zone_is_utc(writer->model->zone))
         return time;
-    return in_milliseconds(writer, SPELL(writer, "%s.withZoneSameLocal(java.time.ZoneId.of(\"UTC\"))",
-                                         zoned(writer, time, epl_spell_zone(writer))));
+    return in_milliseconds(writer,
+                           SPELL(writer, "%s.withZoneSameLocal(java.time.ZoneId.of(\"UTC\"))",
+                                 zoned(writer, time, epl_spell_zone(writer))));
 }
 
 const char *epl_spell_instant(const EplWriter *writer, const char *local)
@@ -89,7 +90,8 @@ const char *epl_spell_start_before(const EplWriter *writer, const Window *window
                                    const char *local_end)
 {
     const char *local = epl_spell_local_shift(writer, local_end, 0, -window->length.milliseconds);
-    return epl_spell_instant(writer, epl_spell_local_shift(writer, local, -window->length.months, 0));
+    return epl_spell_instant(writer,
+                             epl_spell_local_shift(writer, local, -window->length.months, 0));
 }
 
 const char *epl_spell_batch_start(const EplWriter *writer, const Window *window)
@@ -103,12 +105,17 @@ const char *epl_spell_batch_start(const EplWriter *writer, const Window *window)
 /* A minute before the end lies within the period even if Esper's timer is a little late. */
 const char *epl_spell_period_name(const EplWriter *writer, const Window *window)
 {
-    static const int lengths[PERIOD_COUNT] = {
-        [PERIOD_HOUR] = 13, [PERIOD_DAY] = 10, [PERIOD_WEEK] = 8, [PERIOD_MONTH] = 7, [PERIOD_YEAR] = 4};
-    const char *text = SPELL(
-        writer, "java.time.format.DateTimeFormatter.%s.format(%s).substring(0, %d)",
-        window->period == PERIOD_WEEK ? "ISO_WEEK_DATE" : "ISO_LOCAL_DATE_TIME",
-        zoned(writer, "current_timestamp - 60000L", epl_spell_zone(writer)), lengths[window->period]);
-    return window->period == PERIOD_HOUR ? SPELL(writer, "(%s.replace(\"T\", \" \") || \":00\")", text)
-                                         : text;
+    static const int lengths[PERIOD_COUNT] = {[PERIOD_HOUR] = 13,
+                                              [PERIOD_DAY] = 10,
+                                              [PERIOD_WEEK] = 8,
+                                              [PERIOD_MONTH] = 7,
+                                              [PERIOD_YEAR] = 4};
+    const char *text =
+        SPELL(writer, "java.time.format.DateTimeFormatter.%s.format(%s).substring(0, %d)",
+              window->period == PERIOD_WEEK ? "ISO_WEEK_DATE" : "ISO_LOCAL_DATE_TIME",
+              zoned(writer, "current_timestamp - 60000L", epl_spell_zone(writer)),
+              lengths[window->period]);
+    return window->period == PERIOD_HOUR
+               ? SPELL(writer, "(%s.replace(\"T\", \" \") || \":00\")", text)
+               : text;
 }

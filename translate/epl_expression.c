@@ -284,6 +284,15 @@ static const char *spell_aggregated(const EplWriter *writer, const Expression *c
     return epl_spell_as(writer, operand, is_wide_mean ? VALUE_DOUBLE : VALUE_LONG);
 }
 
+static bool varies_by_row(const Expression *value)
+{
+    vec_each (operand, &value->operands)
+        if (varies_by_row(*operand))
+            return true;
+    return value->kind == EXPRESSION_FIELD ||
+           (value->kind == EXPRESSION_FUNCTION && value->operands.count == 0);
+}
+
 static const char *spell_aggregate(const EplWriter *writer, const Expression *call)
 {
     for (size_t i = 0; writer->aggregates && i < writer->pattern->aggregates.count; i++)
@@ -297,18 +306,18 @@ static const char *spell_aggregate(const EplWriter *writer, const Expression *ca
     const char *value = spell_aggregated(writer, call);
     bool is_extreme = call->aggregate == AGGREGATE_MIN || call->aggregate == AGGREGATE_MAX;
     bool is_end = is_first_or_last(call);
-    if ((is_extreme || is_end) && !expression_contains(operand, EXPRESSION_FIELD) &&
-        !expression_calls(operand, FUNCTION_NOW))
+    bool starts_afresh = writer->columns && !writer->source;
+    if ((is_extreme || is_end) && !varies_by_row(operand))
         return epl_only_if(writer, "count(*) > 0",
                            value); /* Esper would ignore the window, or refuse */
-    if (call->aggregate == AGGREGATE_FIRST && writer->columns && pattern_window(writer->pattern))
+    if (call->aggregate == AGGREGATE_FIRST && starts_afresh && pattern_window(writer->pattern))
         return epl_only_if(
             writer, string_printf(writer->arena, "firstever((%s) is not null)", value),
             string_printf(writer->arena, "firstever(%s)", value)); /* it skips nulls */
-    if (is_end && writer->columns) /* a stage aggregates afresh each time, so nothing leaves */
+    if (is_end && starts_afresh) /* a stage aggregates afresh each time, so nothing leaves */
         return string_printf(writer->arena, "%sever(%s)", aggregate_name(call->aggregate), value);
     const Stream *event = NULL;
-    if (is_end && (!uses_one_event(writer, operand, &event) || !event)) {
+    if (is_end && !writer->source && (!uses_one_event(writer, operand, &event) || !event)) {
         report_error(writer->diagnostics, call->at,
                      "Esper's '%s' needs the fields of exactly one event",
                      aggregate_name(call->aggregate));

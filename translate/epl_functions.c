@@ -72,6 +72,8 @@ static const char *spell_time(const EplWriter *writer, const Expression *call)
 {
     if (call->operands.count > 0)
         return epl_spell_as(writer, call->operands.items[0], VALUE_LONG);
+    if (call->reads_arrival && writer->arrival)
+        return writer->arrival;
     return call->batch && call->index != FUNCTION_PERIOD_END
                ? epl_spell_batch_start(writer, call->batch)
                : "current_timestamp";
@@ -107,7 +109,8 @@ const char *epl_spell_function(const EplWriter *writer, const Expression *call)
         return "given.is_raised";
     if (call->index == FUNCTION_PERIOD)
         return epl_spell_period_name(writer, call->batch);
-    if (call->index == FUNCTION_PERIOD_START || call->index == FUNCTION_PERIOD_END)
+    if ((call->index == FUNCTION_NOW && writer->arrival) || call->index == FUNCTION_PERIOD_START ||
+        call->index == FUNCTION_PERIOD_END)
         return spell_time(writer, call);
     if (info->epl_form == EPL_FORM_METHOD)
         return spell_method(writer, call);

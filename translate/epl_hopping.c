@@ -1,8 +1,8 @@
 /* Batches that Esper's time_batch cannot make. An event marks the end of each.
  *
  * Where they overlap or leave gaps, the rows wait in a named window, and that event has them
- * aggregated; at that moment the window holds just the rows of the batch. Where they only follow the
- * local calendar, the event joins the rows and so lets an expr_batch go. */
+ * aggregated; at that moment the window holds just the rows of the batch. Where they only follow
+ * the local calendar, the event joins the rows and so lets an expr_batch go. */
 #include "models/periods.h"
 #include "translate/epl_stages.h"
 
@@ -51,8 +51,9 @@ static const char *write_ends_by_calendar(Stages *stages, const EplWriter *write
     const char *timers = stage_stream(stages, "timer", timer);
     text_printf(stages->out, "%s\nfrom %s;\n", stage_insert(stages, timers, timer), nexts);
 
-    next.items[0].value = epl_spell_local_shift(
-        writer, has_grid ? "shown" : epl_spell_local_time(writer, "due"), months, window_step(window));
+    next.items[0].value =
+        epl_spell_local_shift(writer, has_grid ? "shown" : epl_spell_local_time(writer, "due"),
+                              months, window_step(window));
     text_printf(stages->out, "%s\nfrom %s\nhaving due %s current_timestamp;\n",
                 stage_insert(stages, nexts, next), timers, window->feeder_depth > 0 ? "<" : "<=");
 
@@ -110,8 +111,11 @@ static void write_summary(Stages *stages, const char *ends, const char *batch, S
 {
     const Pattern *pattern = stages->pattern;
     EplWriter view = stage_view(stages, "kept");
+    view.arrival = "kept.stamp";
     Slots slots = slots_join(stages, slots_of_last(stages, "kept", columns),
                              stage_aggregates(stages, &view, 0));
+    if (pattern_keeps_arrival(stages->arena, pattern))
+        slots_add(stages, &slots, (Slot){"stamp", VALUE_LONG, "lastever(kept.stamp)"});
     const char *summaries = stage_stream(stages, "summary", slots);
     text_printf(stages->out, "on %s\n%s\nfrom %s as kept", ends,
                 stage_insert(stages, summaries, slots), batch);
@@ -119,6 +123,7 @@ static void write_summary(Stages *stages, const char *ends, const char *batch, S
         text_printf(stages->out, "\nwhere %s", epl_spell_unindexed(&view, pattern->where));
     text_printf(stages->out, "%s\nhaving count(*) > 0;\n", epl_spell_grouping(&view));
     view = stage_view_with_results(stages);
+    view.arrival = "given.stamp";
     stage_emit(stages, &view, summaries, NULL);
 }
 
@@ -137,8 +142,8 @@ void epl_write_hopping(Stages *stages)
     const char *ends = stage_batch_ends(stages, rows);
     if (window->ends != ENDS_ELAPSED)
         text_printf(stages->out,
-                    "on %s as given delete from %s as kept\nwhere kept.stamp < given.began;\n", ends,
-                    batch);
+                    "on %s as given delete from %s as kept\nwhere kept.stamp < given.began;\n",
+                    ends, batch);
     else if (!window->size)
         text_printf(stages->out,
                     "on %s delete from %s as kept\nwhere kept.stamp < current_timestamp - %" PRId64
@@ -151,14 +156,16 @@ void epl_write_periods(Stages *stages)
 {
     Slots columns = stage_columns(stages, 0), mark = {0};
     slots_add(stages, &columns, (Slot){"is_end", VALUE_BOOL, "false"});
+    slots_add(stages, &columns, stage_stamp());
     slots_add(stages, &mark, (Slot){"is_end", VALUE_BOOL, "true"});
     const char *rows = stage_rows(stages, columns, "");
     const char *ends = stage_batch_ends(stages, rows);
     text_printf(stages->out, "%s\nfrom %s;\n", stage_insert(stages, rows, mark), ends);
     EplWriter view = stage_view(stages, "given");
     const Expression *where = stages->pattern->where;
-    view.source = string_printf(stages->arena, "%s#expr_batch(is_end) as given\nwhere not is_end%s%s",
-                                rows, where ? " and " : "",
-                                where ? epl_spell_operand(&view, where, PRECEDENCE_AND) : "");
+    view.arrival = "given.stamp";
+    view.source = string_printf(
+        stages->arena, "%s#expr_batch(is_end) as given\nwhere not is_end%s%s", rows,
+        where ? " and " : "", where ? epl_spell_operand(&view, where, PRECEDENCE_AND) : "");
     epl_write_named_statement(stages->out, &view);
 }

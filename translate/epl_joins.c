@@ -57,7 +57,7 @@ static const char *stand_in_name(const EplWriter *writer, const Expression *key)
 static void write_copy(Text *out, EplWriter *writer, const Schema *schema, const Expressions *keys,
                        const char *copy)
 {
-    text_printf(out, "\ninsert into %s\nselect *", copy);
+    text_printf(out, "\n@private insert into %s\nselect *", copy);
     vec_each (each, keys) {
         const Expression *key = *each;
         const Column *column = column_of(writer, key);

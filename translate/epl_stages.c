@@ -196,8 +196,7 @@ const char *stage_select(const Stages *stages, Slots slots)
     return string_printf(stages->arena, "select %s", epl_spell_items(stages->arena, &items));
 }
 
-const char *stage_insert_at(const Stages *stages, const char *stream, int precedence,
-                                Slots slots)
+const char *stage_insert_at(const Stages *stages, const char *stream, int precedence, Slots slots)
 {
     return string_printf(stages->arena, "insert into %s event-precedence(%d)\n%s", stream,
                          precedence, stage_select(stages, slots));

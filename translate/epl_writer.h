@@ -6,7 +6,8 @@
 #include "translate/ml_names.h"
 
 /* The names that the stages of epl_stages.h spell out. No parameter or slot may have one. */
-#define EPL_STAGE_WORDS "given kept stamp number expiry due began shown is_end raises clears is_raised"
+#define EPL_STAGE_WORDS \
+    "given kept stamp number expiry due began shown is_end raises clears is_raised"
 
 typedef struct EplWriter {
     Arena *arena;
@@ -23,7 +24,8 @@ typedef struct EplWriter {
 
     /* In a stage, how each of these is spelled, by its index in the pattern; else NULL. */
     const char **columns, **aggregates, **folds;
-    const char *source; /* stands for the pattern's own `from` and `where`; or NULL */
+    const char *arrival; /* when the row arrived; NULL while that is now */
+    const char *source;  /* stands for the pattern's own `from` and `where`; or NULL */
 } EplWriter;
 
 typedef VEC(const char *) EplItems;

@@ -28,6 +28,5 @@ const char *ml_schedule_delay(Translator *translator, const Schedule *schedule)
         vec_push(translator->arena, &fields,
                  FORMAT(translator, "[%s]", ml_join(translator, &allowed, ", ")));
     }
-    return FORMAT(translator, "@++(untilScheduled (%s))",
-                  ml_join(translator, &fields, ", "));
+    return FORMAT(translator, "@++(untilScheduled (%s))", ml_join(translator, &fields, ", "));
 }

@@ -40,6 +40,7 @@ typedef struct MlScope {
     VEC(KnownValue) known;
     VEC(KnownValue) hoisted; /* draws that have been made, each known by its address */
     const char *alias;       /* unless NULL, goes before the names of the fields' variables */
+    const char *arrival;     /* the variable for when the row arrived; NULL while that is now */
     unsigned locals;
 } MlScope;
 

@@ -5,7 +5,6 @@
 
 /* Those that take a tuple of their arguments, each of the type that the model's table gives. */
 static const char *const plain_functions[FUNCTION_COUNT] = {
-    [FUNCTION_NOW] = "time",
     [FUNCTION_PERIOD_END] = "time",
     [FUNCTION_MINUTE] = "minuteOf",
     [FUNCTION_HOUR] = "hourOf",
@@ -38,6 +37,8 @@ static const char *const plain_functions[FUNCTION_COUNT] = {
 
 static MlCode calendar_time(const MlScope *scope, const Expression *call)
 {
+    if (call->reads_arrival && scope->arrival)
+        return ml_code(scope->arrival, ML_ATOM);
     return call->batch ? ml_code(ml_batch_start(scope->translator, call->batch), ML_ATOM)
                        : ml_code("time ()", ML_APPLICATION);
 }
@@ -167,6 +168,7 @@ MlCode ml_function(MlScope *scope, const Expression *call)
     switch ((FunctionKind)call->index) {
     case FUNCTION_PERIOD:
         return ml_code(ml_period_name(scope->translator, call->batch), ML_ATOM);
+    case FUNCTION_NOW:
     case FUNCTION_PERIOD_START:
         return calendar_time(scope, call);
     case FUNCTION_SUBSTRING:

@@ -1,5 +1,7 @@
 #include "translate/pipeline.h"
 
+#include "models/periods.h"
+
 /* Returns the name of the priority, which is declared on first use. */
 static const char *stage_priority(Translator *translator, Stage stage)
 {
@@ -68,6 +70,14 @@ const char *origin_label(const Pipeline *pipeline, const char *name, size_t orig
                         origin + 1);
 }
 
+Parts pipeline_columns(PatternPage *on, size_t origin)
+{
+    Parts columns = parts_for_origin(on, origin);
+    if (on->scope.arrival)
+        vec_push(on->translator->arena, &columns, {on->scope.arrival, .colour = "TIME"});
+    return columns;
+}
+
 static bool check_limits(PatternPage *on)
 {
     Diagnostics *diagnostics = on->translator->diagnostics;
@@ -99,8 +109,10 @@ void translate_pipeline(PatternPage *on)
     Pipeline pipeline = {on, .translator = on->translator};
     if (on->translator->is_ordered)
         pipeline.cause = add_counter(on, "Cause", "0");
+    if (pattern_keeps_arrival(on->translator->arena, on->pattern))
+        on->scope.arrival = part_named(on, "arrived", "TIME").variable;
     for (size_t origin = 0; origin < on->pattern->from.count; origin++) {
-        Parts columns = parts_for_origin(on, origin);
+        Parts columns = pipeline_columns(on, origin);
         parts_append(on, &pipeline.row, &columns);
     }
     translate_results(&pipeline);

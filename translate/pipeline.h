@@ -60,6 +60,9 @@ void outlet_give(const Pipeline *pipeline, Transition *transition, const Outlet 
 /* The name with the origin's alias or number after it, if there are several origins. */
 const char *origin_label(const Pipeline *pipeline, const char *name, size_t origin);
 
+/* What the pipeline keeps of a row of that origin. */
+Parts pipeline_columns(PatternPage *on, size_t origin);
+
 /* The stages, from the last to the first. */
 
 /* Sets the pipeline's ages, added, removed and round. */

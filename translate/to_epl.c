@@ -48,7 +48,8 @@ static Expressions keys_that_matter(const EplWriter *writer, const Pattern *patt
     vec_each (key, &pattern->keys) {
         if (pattern->aggregates.count == 0 && !pattern_emits_for_groups(pattern))
             break;
-        if (expression_contains(*key, EXPRESSION_FIELD))
+        if (expression_contains(*key, EXPRESSION_FIELD) ||
+            (writer->arrival && !epl_is_constant(writer->model, *key)))
             vec_push(writer->arena, &keys, *key);
         else if (expression_calls(*key, FUNCTION_NOW))
             report_error(writer->diagnostics, (*key)->at, "Esper cannot group by the time alone");
@@ -143,14 +144,17 @@ static StageWriter *stage_writer(const Model *model, const Pattern *pattern)
 {
     const Window *window = pattern_window(pattern);
     bool hops = window && window_is_hopping(window) && !window->is_per_group;
-    bool has_own_ends = window && pattern->from.count == 1 && !epl_has_batch_window(model, window);
+    bool is_timed = window && window->kind == WINDOW_BATCH_TIME && pattern->from.count == 1;
+    bool has_own_ends = is_timed && (!epl_has_batch_window(model, window) ||
+                                     ((window->period || window->length.months == 0) &&
+                                      pattern_keeps_arrival(model->arena, pattern)));
     return pattern->looks.count > 0      ? epl_write_looks
            : pattern_pairs(pattern)      ? epl_write_pairs
            : pattern->episode            ? epl_write_episodes
            : pattern->from.items[0].hold ? epl_write_held
            : pattern->folds.count > 0    ? epl_write_folds
            : hops                        ? epl_write_hopping
- : has_own_ends ? epl_write_periods
+           : has_own_ends                ? epl_write_periods
                                          : NULL;
 }
 
@@ -210,6 +214,12 @@ static void write_pattern(Text *out, EplWriter *writer, const Pattern *pattern)
     bool is_inferred = epl_infers_type(pattern->emit.schema);
     StageWriter *write_stages = stage_writer(writer->model, pattern);
     epl_name_events(writer, pattern);
+    if (!write_stages && pattern_keeps_arrival(writer->arena, pattern)) {
+        report_error(writer->diagnostics, pattern->at,
+                     "Esper would read the clock again when a row of '%s' leaves its window",
+                     pattern->name);
+        report_hint(writer->diagnostics, "let an earlier pattern emit the time as a field");
+    }
     EplWriter view = epl_prepare_join(out, writer);
     if (write_stages) {
         Stages stages = stages_begin(out, writer, pattern);

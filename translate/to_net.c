@@ -20,7 +20,8 @@ EventTypes translate_event_types(Arena *arena, const Model *model)
                           .is_cyclic = schema->is_cyclic};
         vec_each (field, &schema->fields)
             vec_push(arena, &type.fields,
-                     {field->name, field_types[field->type], NULL, field->is_nested});
+                     {field->name, field_types[field->type], NULL, field->is_nested,
+                      field->is_optional});
         vec_push(arena, &types, type);
     }
     return types;

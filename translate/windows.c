@@ -73,12 +73,19 @@ static bool has(const Windows *windows, WindowKind kind)
 
 /* Arrivals */
 
+static void note_arrival(PatternPage *on, Strings *guard)
+{
+    if (on->scope.arrival)
+        guard_add(on, guard, FORMAT(on->translator, "%s = time ()", on->scope.arrival));
+}
+
 static void add_stream_arrival(Windows *windows)
 {
     PatternPage *on = windows->on;
     Strings guard = {0};
     const char *event = origin_read(on, windows->index, &guard);
     require_own_times(windows->on, windows->index, &guard);
+    note_arrival(on, &guard);
     /* All sides of a join take an event before any of them looks for partners. */
     windows->arrive =
         add_stage(windows->pipeline, label(windows, "Arrive"),
@@ -92,16 +99,19 @@ static void add_match_arrival(Windows *windows)
 {
     Translator *translator = windows->translator;
     Place *matches = translate_match_to_tokens(windows->on, windows->index);
-    const char *token = parts_token(windows->on, "s, n", &windows->columns, NULL);
+    Parts columns = parts_for_origin(windows->on, windows->index);
+    const char *token = parts_token(windows->on, "s, n", &columns, NULL);
     Strings guard = {0};
     require_own_times(windows->on, windows->index, &guard);
+    bool takes_all = guard.count == 0;
+    note_arrival(windows->on, &guard);
     windows->arrive =
         add_stage(windows->pipeline, label(windows, "Arrive"), STAGE_ADMIT, windows->index, &guard);
     windows->seen->initial.text = "1`(1, 1)";
     add_swap(translator, windows->arrive, windows->seen, "(s, j)", "(s + 1, j + 1)");
     add_arc(translator, windows->arrive, ARC_IN, matches, token);
     pipeline_set_cause(windows->pipeline, windows->arrive, "n");
-    if (guard.count == 0)
+    if (takes_all)
         return;
     Transition *skip =
         add_stage(windows->pipeline, label(windows, "Skip"), STAGE_ADMIT, windows->index + 1, NULL);
@@ -312,7 +322,8 @@ static void add_batch_window(Windows *windows, const Window *window)
     Transition *close =
         add_stage(windows->pipeline, label(windows, "Close"), STAGE_OUST, 0, &guard);
     if (window->feeder_depth > 0)
-        close->priority.text = priority_after(translator, "P_NEXT", 1 + (size_t)window->feeder_depth);
+        close->priority.text =
+            priority_after(translator, "P_NEXT", 1 + (size_t)window->feeder_depth);
     add_arc(translator, close, ARC_BOTH, windows->seen, "(s, j)");
     add_swap(translator, close, marks, FORMAT(translator, "(%s, %s)", began, ended),
              FORMAT(translator, "(%s, j)", ended));
@@ -364,7 +375,7 @@ void translate_windows(const Pipeline *pipeline, size_t origin, Outlet entering,
                        &on->pattern->from.items[origin],
                        entering,
                        leaving,
-                       .columns = parts_for_origin(on, origin)};
+                       .columns = pipeline_columns(on, origin)};
     windows.row = parts_token(on, "j", &windows.columns, NULL);
     windows.seen =
         net_add_place(on->translator->net, on->page, label(&windows, "Seen"), "SEEN", "1`(0, 1)");

@@ -78,8 +78,9 @@ void put_assignments(Drafting *drafting, Card *card, const Assignment *list, siz
 {
     for (size_t i = 0; i < count; i++) {
         cep_write_expression(&drafting->piece, list[i].value);
-        put_row(drafting, card, list[i].name, list[i].is_nested, take_piece(drafting),
-                &list[i].comments);
+        const char *value = take_piece(drafting);
+        text_append(&drafting->piece, list[i].is_optional ? "optional " : "");
+        put_row(drafting, card, list[i].name, list[i].is_nested, value, &list[i].comments);
     }
 }
 

@@ -44,7 +44,8 @@ int64_t zone_offset(const Zone *zone, int64_t time);
  * in the hour skipped in spring, twice in the hour repeated in autumn. All in milliseconds. */
 int zone_instants(const Zone *zone, int64_t local, int64_t instants[2]);
 
-/* The first of those. A time that is skipped counts as if the clocks had not yet been put forward. */
+/* The first of those. A time that is skipped counts as if the clocks had not yet been put forward.
+ */
 int64_t zone_instant(const Zone *zone, int64_t local);
 
 /* Keeps the time of day, and the day as far as the month has it. */

@@ -21,6 +21,7 @@ typedef struct EventField {
     FieldType type;
     const char *label; /* its label in the net's record */
     bool is_nested;    /* the name is a path, with dots between */
+    bool is_optional;  /* an object around it is null if all its members are */
 } EventField;
 
 typedef struct EventType {

@@ -79,8 +79,8 @@ void interface_declare(Net *net, const EventInterface *interface)
         vec_each (field, &type->fields) {
             text_append(&out, field == type->fields.items ? "" : ", ");
             write_three(&out, field->name, field->label,
-                        string_printf(net->arena, "%s%s", field->is_nested ? nested : "",
-                                      field_types[field->type]));
+                        string_printf(net->arena, "%s%s%s", field->is_optional ? "optional " : "",
+                                      field->is_nested ? nested : "", field_types[field->type]));
             text_append(&out, ")");
         }
         text_append(&out, "])");
@@ -123,6 +123,13 @@ static bool next_item(Lexer *lexer, size_t items_read)
     return true;
 }
 
+static bool skip_word(const char **text, const char *word)
+{
+    bool is_there = strncmp(*text, word, strlen(word)) == 0;
+    *text += is_there ? strlen(word) : 0;
+    return is_there;
+}
+
 static EventField read_field(Lexer *lexer)
 {
     EventField field;
@@ -130,8 +137,8 @@ static EventField read_field(Lexer *lexer)
     Location at = lexer->token.at;
     read_three(lexer, &field.name, &field.label, &type);
     lexer_expect(lexer, ")");
-    field.is_nested = strncmp(type, nested, strlen(nested)) == 0;
-    type += field.is_nested ? strlen(nested) : 0;
+    field.is_optional = skip_word(&type, "optional ");
+    field.is_nested = skip_word(&type, nested);
     for (field.type = 0; field.type < COUNT_OF(field_types); field.type++)
         if (string_equal(type, field_types[field.type]))
             return field;

@@ -135,9 +135,9 @@ static void the_column_shows_where_the_year_is(void)
 static void a_zone_in_the_header_comes_first(void)
 {
     static const char *const headers[] = {
-        "Time (UTC+2),v",         "time [+02:00],v",     "\"Date Time, GMT+02:00\",v",
-        "Time UTC +2,v",          "time_cest,v",         "Date (Europe/Madrid),v",
-        "Time (CET/CEST),v",      "time,v\nUTC+2,ppm",   "# Time zone: Europe/Oslo\ntime,v",
+        "Time (UTC+2),v",         "time [+02:00],v",   "\"Date Time, GMT+02:00\",v",
+        "Time UTC +2,v",          "time_cest,v",       "Date (Europe/Madrid),v",
+        "Time (CET/CEST),v",      "time,v\nUTC+2,ppm", "# Time zone: Europe/Oslo\ntime,v",
         "Time (UTC+2),time2,x,v",
     };
     options = (ReadOptions){.zone = "Asia/Tokyo"};
@@ -201,7 +201,8 @@ static void rounded_times_are_refused(void)
         {"@time,v\n1709280000000,1\n2E+12,1\n", "has been rounded"},
         {"time,v\n1.70928e+12,1\n1.70929e+12,1\n", "has been rounded"},
         {"time,v\n2.02403E+11,1\n", "has been rounded"},
-        {"{\"@time\":1709280000000,\"v\":1}\n{\"@time\":1.70929E+12,\"v\":1}\n", "has been rounded"},
+        {"{\"@time\":1709280000000,\"v\":1}\n{\"@time\":1.70929E+12,\"v\":1}\n",
+         "has been rounded"},
     };
     options = (ReadOptions){.skips_bad_rows = true};
     expect_refusals(rounded, COUNT_OF(rounded));
@@ -280,8 +281,10 @@ static void rows_of_both_passes_may_be_mixed(void)
 /* The hours of a day, numbered by their ends in any of the usual ways, follow one another. */
 static void ending_stamps_lie_within_their_interval(void)
 {
-    static Cases days = {{"2024-10-27", "1223"}, {"2024-10-27", "12334"},
-                         {"2024-03-31", "124"},  {"2024-03-31", "134"}};
+    static Cases days = {{"2024-10-27", "1223"},
+                         {"2024-10-27", "12334"},
+                         {"2024-03-31", "124"},
+                         {"2024-03-31", "134"}};
     options = (ReadOptions){.stamps = "ending", .zone = "Europe/Madrid"};
     for (size_t i = 0; i < COUNT_OF(days); i++) {
         Text file = {.arena = arena};
@@ -307,7 +310,8 @@ static void ending_stamps_lie_within_their_interval(void)
 static void a_reading_beyond_the_range_is_its_bound(void)
 {
     options = (ReadOptions){0};
-    ASSERT_TEXT(values_of("@time;v\n1;>5000\n2;< 0,5\n3;\u226510\n4;20+\n"), "5000.0 0.5 10.0 20.0 ");
+    ASSERT_TEXT(values_of("@time;v\n1;>5000\n2;< 0,5\n3;\u226510\n4;20+\n"),
+                "5000.0 0.5 10.0 20.0 ");
     CU_ASSERT_EQUAL(diagnostics->warnings, 1);
     ASSERT_TEXT(values_of("{\"@time\":1,\"v\":\">=5000\"}\n"), "5000.0 ");
     ASSERT_CONTAINS(values_of("@time,v\n1,>\n"), "'>' in column 'v' is not a number");
@@ -378,8 +382,9 @@ static void labels_are_not_numbers(void)
     CU_ASSERT_EQUAL(type_of("deviceId", WORDS("17", "18")), FIELD_STRING);
     CU_ASSERT_EQUAL(type_of("x", WORDS("89340712345678901231", "5")), FIELD_STRING);
     CU_ASSERT_EQUAL(type_of("x", WORDS("12E3", "1204")), FIELD_STRING);
-    CU_ASSERT_EQUAL(type_of("x", WORDS("10", "11", "12", "13", "14", "15", "16", "17", "18", "19", "09")),
-                    FIELD_STRING);
+    CU_ASSERT_EQUAL(
+        type_of("x", WORDS("10", "11", "12", "13", "14", "15", "16", "17", "18", "19", "09")),
+        FIELD_STRING);
     CU_ASSERT_EQUAL(type_of("humid", WORDS("1.10", "1.25")), FIELD_DOUBLE);
     CU_ASSERT_EQUAL(type_of("x", WORDS("9.50", "10.5", "1.0")), FIELD_DOUBLE);
     CU_ASSERT_EQUAL(type_of("bytes", WORDS("12", ">5000")), FIELD_LONG);
