@@ -210,9 +210,9 @@ static void resume(Session *session, const Request *request)
     Playable playable = *net_for_states(&(Host){NULL, .tell = hear}, &model);
     Request asked = request_for("tests/fuzz/state.cep");
     playable.backend = NULL;
+    static const bool wants[] = {false, true, true};
     Recipients recipients = {0};
-    vec_push(session->arena, &recipients,
-             {.label = "--publish", .wants = (bool[]){false, true, true}, .is_on = true});
+    vec_push(session->arena, &recipients, {.label = "--publish", .wants = wants, .is_on = true});
     LiveState *state =
         live_state_create(session, &asked, model, &playable, recipients, EVENTS_AS_TEXT, NULL);
     if (!live_state_keep(state, request->file))

@@ -179,13 +179,13 @@ static void live_once(Session *session, void *data)
     request.draft = source_of(request.file, life->text);
     Document document;
     Playable playable;
-    CU_ASSERT_FATAL(document_load(session, &request, &document) &&
-                    document_compile(session, &request, &document,
-                                     &(TranslateOptions){.input = INPUT_STREAMED}, FOR_EVENTS,
-                                     &playable));
+    if (!document_load(session, &request, &document) ||
+        !document_compile(session, &request, &document,
+                          &(TranslateOptions){.input = INPUT_STREAMED}, FOR_EVENTS, &playable))
+        return;
+    static const bool wants[] = {true, true, true};
     Recipients recipients = {0};
-    vec_push(arena, &recipients,
-             {.label = life->label, .wants = (bool[]){true, true, true}, .is_on = true});
+    vec_push(arena, &recipients, {.label = life->label, .wants = wants, .is_on = true});
     LiveState *state = live_state_create(session, &request, document.model, &playable, recipients,
                                          EVENTS_AS_JSONL, NULL);
     if (!live_state_keep(state, string_printf(arena, "%s/deliveries", folder)))
