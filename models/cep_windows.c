@@ -99,7 +99,7 @@ static Window read_window(CepParser *parser)
         cep_expect(parser, "events");
     } else {
         cep_fail(parser, "'last', 'each', 'batches of', 'latest per' or 'all events'",
-                 (const char *[]){"last", "each", "batches", "latest", "all", NULL});
+                 (const char *[]){"last", "batches", "each", "latest", "all", NULL});
     }
     window.is_per_group = cep_at(parser, "in");
     if (window.is_per_group)

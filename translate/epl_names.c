@@ -2,6 +2,8 @@
  * those are renamed where they must be. Neither tags nor variables may look like a field. */
 #include "translate/epl_writer.h"
 
+#include "pcpn/base/field_path.h"
+
 #include <ctype.h>
 #include <strings.h>
 
@@ -42,9 +44,15 @@ const char *epl_claim_name(Namespace *names, const char *wanted)
     return is_keyword(name) ? names_claim(names, string_printf(names->arena, "%s_", name)) : name;
 }
 
-void epl_check_field_name(const EplWriter *writer, const Field *field)
+void epl_check_field_name(const EplWriter *writer, const Field *field, bool may_have_dots)
 {
-    const char *fault = strpbrk(field->name, field->is_nested ? "`\\([?" : "`\\([?.");
+    const char *fault = NULL;
+    for (const char *rest = field->name; rest && !fault;) {
+        const char *dot = field->is_nested ? field_path_dot(rest) : NULL;
+        const char *part = field->is_nested ? field_path_first(writer->arena, rest) : rest;
+        fault = strpbrk(part, may_have_dots ? "`\\([?" : "`\\([?.");
+        rest = dot ? dot + 1 : NULL;
+    }
     if (!fault)
         return;
     report_error(writer->diagnostics, field->at,
@@ -133,12 +141,17 @@ const char *epl_tag(const EplWriter *writer, const Stream *stream)
     return writer->tags[index];
 }
 
+const char *epl_spell_property(Arena *arena, const char *name)
+{
+    return is_plain(name) ? name : string_printf(arena, "`%s`", name);
+}
+
 const char *epl_spell_path(Arena *arena, const char *path)
 {
     Text text = {.arena = arena};
     for (const char *rest = path;; rest++) {
         const char *part = string_copy(arena, rest, strcspn(rest, "."));
-        text_printf(&text, is_plain(part) ? "%s" : "`%s`", part);
+        text_append(&text, epl_spell_property(arena, part));
         rest += strlen(part);
         if (*rest == '\0')
             return text.bytes;

@@ -1,9 +1,12 @@
 /* Types of event in EPL, and the select lists that fill them. The model's nested fields are flat
  * paths; here they become a tree. A group of fields is declared as a schema, and built by `new`.
  *
- * Esper cannot put a `new` inside a `new` into a declared type, but it can infer a type from one.
- * So an emitted type with groups in groups is left for its first `insert into` to define. */
+ * Esper cannot put a null object, or a `new` inside a `new`, into a declared type, but it can infer
+ * a type from them. So an emitted type that may have either is left for its first `insert into` to
+ * define. */
 #include "translate/epl_writer.h"
+
+#include "pcpn/base/field_path.h"
 
 typedef struct Member Member;
 typedef VEC(Member) Members;
@@ -30,10 +33,10 @@ static Members members_of(Arena *arena, const Schema *schema)
         const Field *field = &schema->fields.items[i];
         const char *rest = field->name;
         Member *group = &root;
-        for (const char *dot; field->is_nested && (dot = strchr(rest, '.')); rest = dot + 1)
-            group = member_named(arena, &group->members,
-                                 string_copy(arena, rest, (size_t)(dot - rest)));
-        vec_push(arena, &group->members, {rest, .field = i});
+        for (const char *dot; field->is_nested && (dot = field_path_dot(rest)); rest = dot + 1)
+            group = member_named(arena, &group->members, field_path_first(arena, rest));
+        vec_push(arena, &group->members,
+                 {field->is_nested ? field_path_first(arena, rest) : rest, .field = i});
     }
     return root.members;
 }
@@ -59,18 +62,34 @@ static const char *declare_members(Text *out, EplWriter *writer, const Schema *s
     Text list = {.arena = writer->arena};
     vec_each (member, members)
         text_printf(&list, "%s%s %s", list.length > 0 ? ", " : "",
-                    epl_spell_path(writer->arena, member->name),
+                    epl_spell_property(writer->arena, member->name),
                     member->members.count > 0
                         ? declare_group(out, writer, schema, owner, member)
                         : epl_spell_type(schema->fields.items[member->field].type));
     return text_string(&list);
 }
 
+/* Esper would take it for a path, unless it only names a column. */
+static bool has_dot_in_name(const Field *field)
+{
+    return strstr(field->name, field->is_nested ? "\\." : ".") != NULL;
+}
+
 bool epl_infers_type(const Schema *schema)
 {
     vec_each (field, &schema->fields)
-        if (field->is_nested && strchr(field->name, '.') != strrchr(field->name, '.'))
+        if (has_dot_in_name(field) || field->is_optional ||
+            (field->is_nested && strchr(field->name, '.') != strrchr(field->name, '.')))
             return schema->is_output;
+    return false;
+}
+
+static bool is_read(const Model *model, const Schema *schema)
+{
+    vec_each (pattern, &model->patterns)
+        vec_each (stream, &pattern->streams)
+            if ((*stream)->schema == schema)
+                return true;
     return false;
 }
 
@@ -90,7 +109,7 @@ static void write_schema(Text *out, EplWriter *writer, const Schema *schema)
 {
     const char *name = writer->types[schema->index];
     vec_each (field, &schema->fields)
-        epl_check_field_name(writer, field);
+        epl_check_field_name(writer, field, schema->is_output && !is_read(writer->model, schema));
     if (!epl_infers_type(schema)) {
         Members members = members_of(writer->arena, schema);
         const char *list = declare_members(out, writer, schema, name, &members);
@@ -99,14 +118,15 @@ static void write_schema(Text *out, EplWriter *writer, const Schema *schema)
     } else if (is_read_before_emitted(writer->model, schema)) {
         report_error(
             writer->diagnostics, schema->at,
-            "'%s' has fields nested two deep, so in EPL it must be emitted before it is read",
+            "EPL cannot declare the fields of '%s', so it must be emitted before it is read",
             schema->name);
         report_hint(writer->diagnostics, "put a pattern that emits it above those that read it");
     } else if (schema->is_input) {
-        report_warning(writer->diagnostics, schema->at,
-                       "'%s' has fields nested two deep and is emitted, so it cannot also be sent "
-                       "to Esper from outside",
-                       schema->name);
+        report_warning(
+            writer->diagnostics, schema->at,
+            "EPL cannot declare the fields of '%s', which is emitted, so it cannot also be sent "
+            "to Esper from outside",
+            schema->name);
     }
 }
 
@@ -114,6 +134,23 @@ void epl_write_schemas(Text *out, EplWriter *writer)
 {
     vec_each (schema, &writer->model->schemas)
         write_schema(out, writer, *schema);
+}
+
+static const char *spell_member(const EplWriter *writer, const Construction *emit,
+                                const Member *member);
+
+/* Writes the test that one of its fields has a value. False unless all of them are optional. */
+static bool write_presence(Text *test, const EplWriter *writer, const Construction *emit,
+                           const Member *member)
+{
+    vec_each (inner, &member->members)
+        if (!write_presence(test, writer, emit, inner))
+            return false;
+    if (member->members.count > 0)
+        return true;
+    text_printf(test, "%s(%s) is not null", test->length > 0 ? " or " : "",
+                spell_member(writer, emit, member));
+    return emit->schema->fields.items[member->field].is_optional;
 }
 
 static const char *spell_member(const EplWriter *writer, const Construction *emit,
@@ -125,7 +162,12 @@ static const char *spell_member(const EplWriter *writer, const Construction *emi
     Text list = {.arena = writer->arena};
     vec_each (inner, &member->members)
         text_printf(&list, "%s%s = %s", list.length > 0 ? ", " : "",
-                    epl_spell_path(writer->arena, inner->name), spell_member(writer, emit, inner));
+                    epl_spell_property(writer->arena, inner->name),
+                    spell_member(writer, emit, inner));
+    Text test = {.arena = writer->arena};
+    if (write_presence(&test, writer, emit, member))
+        return string_printf(writer->arena, "case when %s then new {%s} end", test.bytes,
+                             list.bytes);
     return string_printf(writer->arena, "new {%s}", text_string(&list));
 }
 
@@ -149,6 +191,6 @@ void epl_write_selection(Text *out, const EplWriter *writer, const Construction 
     vec_each (member, &members)
         vec_push(writer->arena, &items,
                  string_printf(writer->arena, "%s as %s", spell_member(writer, emit, member),
-                               epl_spell_path(writer->arena, member->name)));
+                               epl_spell_property(writer->arena, member->name)));
     text_append(out, epl_spell_items(writer->arena, &items));
 }

@@ -65,9 +65,10 @@ const char *epl_name_private_type(EplWriter *writer, const char *role);
 const char *epl_spell_name(const EplWriter *writer);
 
 /* Reports a field whose name EPL cannot spell. */
-void epl_check_field_name(const EplWriter *writer, const Field *field);
+void epl_check_field_name(const EplWriter *writer, const Field *field, bool may_have_dots);
 
-/* Quotes each part between dots that needs it. */
+/* Quotes a name, or each part between the dots of a path, that needs it. */
+const char *epl_spell_property(Arena *arena, const char *name);
 const char *epl_spell_path(Arena *arena, const char *path);
 const char *epl_spell_value(Arena *arena, Value value);
 const char *epl_spell_type(ValueType type);

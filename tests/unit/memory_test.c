@@ -146,7 +146,8 @@ static void in_running(void)
     STARVE(api_eval, .expression = "List.map Int.toString [1, 2]");
     STARVE(api_sim, MODEL, .steps = 5, .trace = true);
     STARVE(api_run, "examples/tutorial/rooms.cep", .events = ONE("examples/tutorial/export.csv"),
-           .until = "2024-05-13T06:00", .report = scratch("a.html"));
+           .reading = {.missing = ONE("-999")}, .until = "2024-05-13T06:00",
+           .report = scratch("a.html"));
     (void)scratch("state.lock");
     STARVE(api_run, MODEL, .events = ONE(EVENTS),
            .live = {.is_asked = true, .state = scratch("state")});

@@ -91,7 +91,8 @@ static void expands_copies_and_omissions(void)
 {
     Model *model = read_pattern("from a: A then b: B then B emit P()");
     vec_push(arena, &model->patterns.items[0].emit.fields, {.copies_event = true});
-    ASSERT_CONTAINS(written(model), "emit a.x = a.x, a.p.q = a.p.q, b.y = b.y\n");
+    ASSERT_CONTAINS(written(model),
+                    "emit optional a.x = a.x, optional a.p.q = a.p.q, optional b.y = b.y\n");
 
     model = read_pattern("from b: B emit A(x = b.y)");
     model->patterns.items[0].emit.may_omit_fields = true;
