@@ -75,7 +75,7 @@ record EventLine(long time, String type, JsonObject fields) {
         var fields = new LinkedHashMap<String, Object>();
         for (var property : event.getEventType().getPropertyDescriptors()) {
             String name = property.getPropertyName();
-            Object nested = property.isFragment() ? event.getFragment(name) : null;
+            Object nested = property.isFragment() && event.get(name) != null ? event.getFragment(name) : null;
             fields.put(name, nested instanceof EventBean bean ? fieldsOf(bean) : plain(event.get(name)));
         }
         return fields;
