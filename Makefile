@@ -181,7 +181,7 @@ install: all $(BUILD)/describe
 	    packaging/pcpn.pc.in >$(TO)/lib/pkgconfig/pcpn.pc
 	$(BUILD)/describe man >$(TO)/share/man/man1/pcpn.1
 	$(BUILD)/describe bash >$(TO)/share/bash-completion/completions/pcpn
-	cp -R LICENSE README.md docs examples $(TO)/share/doc/pcpn
+	cp -R LICENSE README.md CHANGELOG.md docs examples $(TO)/share/doc/pcpn
 	chmod -R a+rX $(addprefix $(TO)/,$(INSTALLED) share/doc/pcpn)
 
 uninstall:
@@ -282,7 +282,7 @@ sanitize-thread:
 	    tools/fixed-addresses \
 	    $(MAKE) $(ALL_CORES) check BUILD=$(BUILD)/thread CFLAGS='$(SANITIZED) -fsanitize=thread'
 
-FUZZ_TARGETS ?= cep epl tesla medit pcpn cpn ml csv jsonl state
+FUZZ_TARGETS ?= cep epl tesla medit pcpn cpn ml csv jsonl state checkpoint regexp
 FUZZING ?= -seed=1 -runs=1500
 
 fuzz:

@@ -47,12 +47,13 @@ const char *word_history(Arena *arena, const Study *study)
                              "The history has only %s, so every run draws the same, and nothing "
                              "tells how other times would differ. Use a longer file.",
                              blocks);
-    return string_printf(arena,
-                         "The history has %s, and a run draws %s, so it is worth about %s "
-                         "independent runs. The intervals include that uncertainty, which only a "
-                         "longer file can lessen.",
-                         blocks, figure_brief(arena, figure_of(study->blocks.in_run), 3),
-                         figure_brief(arena, figure_of(limit->worth), 2));
+    return string_printf(
+        arena,
+        "The history has %s, and a run draws %s, so its worth in independent runs is about %s. "
+        "The intervals include that uncertainty, which only a "
+        "longer file can lessen.",
+        blocks, figure_brief(arena, figure_of(study->blocks.in_run), 3),
+        figure_brief(arena, figure_of(limit->worth), 2));
 }
 
 const char *word_uncounted(Arena *arena, const Study *study)

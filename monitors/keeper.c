@@ -18,7 +18,6 @@ struct Keeper {
     RunLog *log;  /* NULL until a study needs it */
     size_t begun; /* how many studies */
     size_t arm_count;
-    bool resamples;   /* the study in hand does */
     uint64_t model;   /* of the study in hand */
     bool has_doubted; /* it has said that the model could not be verified */
     double seconds, due;
@@ -133,6 +132,24 @@ static MonitorResults monitors_of(Arena *arena, const Arm *arm)
     return simulation ? *simulation_results(simulation) : (MonitorResults){0};
 }
 
+/* Resampled runs of format 1 were out of step with the calendar, so they are done again. The log
+ * cannot be cut between two studies, so that needs this one to be the first. */
+static void drop_misdrawn_runs(Keeper *keeper)
+{
+    Checkpoint *checkpoint = &keeper->checkpoint;
+    if (keeper->begun == checkpoint->studies.count ||
+        checkpoint->studies.items[keeper->begun].knows_model)
+        return;
+    if (keeper->begun > 0 && keeper->log) {
+        go_on_if(keeper, refuse(keeper, "runs that an earlier release resampled wrongly"));
+        return;
+    }
+    report_warning(keeper->diagnostics, (Location){.source = &keeper->name},
+                   "an earlier release resampled these runs wrongly, so they are done again");
+    checkpoint->studies.count = keeper->begun;
+    checkpoint->log = (LogExtent){0};
+}
+
 bool keeper_begin(Keeper *keeper, Fingerprint fingerprint, const Arm *arms, size_t arm_count,
                   const StudyOptions *options, Checkpoints *checkpoints)
 {
@@ -148,7 +165,8 @@ bool keeper_begin(Keeper *keeper, Fingerprint fingerprint, const Arm *arms, size
                         .tally = {.arena = keeper->arena}};
     keeper->arm_count = arm_count;
     keeper->model = fingerprint.model;
-    keeper->resamples = arms->interface && arms->interface->blocks.in_file > 0;
+    if (arms->interface && arms->interface->blocks.in_file > 0)
+        drop_misdrawn_runs(keeper);
     if (keeper->begun++ == keeper->checkpoint.studies.count) {
         vec_push(keeper->arena, &keeper->checkpoint.studies, study);
         keeper->is_behind = true;
@@ -182,12 +200,6 @@ static void doubt_model(Keeper *keeper)
                    "this checkpoint is in format 1, so the model could not be verified");
     report_hint(keeper->diagnostics, "its options and monitors fit; if the model or its data have "
                                      "changed since, delete it to start afresh");
-    if (keeper->resamples) {
-        report_warning(keeper->diagnostics, at,
-                       "its runs were resampled out of step with the calendar, and without the end "
-                       "of the file, so these results may be far off");
-        report_hint(keeper->diagnostics, "delete it to do those runs again");
-    }
 }
 
 bool keeper_offer(Keeper *keeper, const Tally *tally, bool is_last)
