@@ -1,5 +1,4 @@
 /* A select statement, clause by clause. */
-#include "models/cep_expression_writer.h"
 #include "models/epl_parser.h"
 #include "pcpn/base/field_path.h"
 
@@ -39,22 +38,6 @@ static void nest_fields(EplParser *parser, Construction *made, size_t first, con
     }
 }
 
-static void read_object(EplParser *parser, Construction *made);
-
-/* Whether `new`, or `case when ... then new`, comes next. */
-static bool at_object(const EplParser *parser)
-{
-    if (!epl_at(parser, "case"))
-        return epl_at(parser, "new");
-    int depth = 0;
-    for (const EplToken *token = parser->token; token->kind != EPL_END; token++) {
-        depth += epl_token_is(token, "case") - epl_token_is(token, "end");
-        if (depth == 0 || epl_token_is(token, ";") || (depth == 1 && epl_token_is(token, "then")))
-            return depth == 1 && epl_token_is(token + 1, "new");
-    }
-    return false;
-}
-
 /* `new {x = 1, y, z = new {...}}`, as fields that have yet to be put under its own name. */
 static void read_new(EplParser *parser, Construction *made)
 {
@@ -69,8 +52,8 @@ static void read_new(EplParser *parser, Construction *made)
         const char *name = epl_read_property(parser, "the name of a property");
         if (!epl_accept(parser, "=") && !parser->is_lost)
             parser->token = start; /* the name is also the value */
-        if (at_object(parser)) {
-            read_object(parser, made);
+        if (epl_at(parser, "new")) {
+            read_new(parser, made);
             nest_fields(parser, made, first, name);
         } else {
             vec_push(parser->arena, &made->fields,
@@ -81,58 +64,13 @@ static void read_new(EplParser *parser, Construction *made)
     parser->expression_nesting--;
 }
 
-static const char *spelling_of(Arena *arena, const Expression *value)
-{
-    Text text = {.arena = arena};
-    cep_write_expression(&text, value);
-    return text_string(&text);
-}
-
-/* Whether the test is `x is not null or ...` of just those values, in their order. */
-static bool tests_presence(Arena *arena, const Expression *test, const Assignment *fields,
-                           size_t count)
-{
-    if (test->kind != EXPRESSION_OPERATION || count == 0)
-        return false;
-    Expression *const *operands = test->operands.items;
-    if (count > 1)
-        return test->operation == OPERATOR_OR &&
-               tests_presence(arena, operands[0], fields, count - 1) &&
-               tests_presence(arena, operands[1], fields + count - 1, 1);
-    return test->operation == OPERATOR_IS_PRESENT &&
-           string_equal(spelling_of(arena, operands[0]), spelling_of(arena, fields->value));
-}
-
-/* The one `case` of objects that is read is that of an object which is null if all its members are.
- */
-static void read_object(EplParser *parser, Construction *made)
-{
-    Location at = parser->token->at;
-    size_t first = made->fields.count;
-    if (!epl_accept(parser, "case")) {
-        read_new(parser, made);
-        return;
-    }
-    epl_expect(parser, "when");
-    const Expression *test = epl_read_expression(parser);
-    epl_expect(parser, "then");
-    read_new(parser, made);
-    if (!parser->is_lost && !(epl_accept(parser, "end") &&
-                              tests_presence(parser->arena, test, made->fields.items + first,
-                                             made->fields.count - first)))
-        epl_refuse(parser, at, "a 'case' that chooses an object",
-                   "put a 'case' in each of its properties");
-    for (size_t i = first; i < made->fields.count; i++)
-        made->fields.items[i].is_optional = true;
-}
-
 static void read_column(EplParser *parser, Construction *made)
 {
     const EplToken *start = parser->token;
     Assignment column = {.at = start->at};
-    if (at_object(parser)) {
+    if (epl_at(parser, "new")) {
         size_t first = made->fields.count;
-        read_object(parser, made);
+        read_new(parser, made);
         epl_accept(parser, "as");
         nest_fields(parser, made, first, epl_read_property(parser, "a name for the column"));
         return;

@@ -1,7 +1,7 @@
 /* Types of event in EPL, and the select lists that fill them. The model's nested fields are flat
  * paths; here they become a tree. A group of fields is declared as a schema, and built by `new`.
  *
- * Esper cannot put a null object, or a `new` inside a `new`, into a declared type, but it can infer
+ * Esper cannot put a whole event, or a `new` inside a `new`, into a declared type, but it can infer
  * a type from them. So an emitted type that may have either is left for its first `insert into` to
  * define. */
 #include "translate/epl_writer.h"
@@ -136,21 +136,66 @@ void epl_write_schemas(Text *out, EplWriter *writer)
         write_schema(out, writer, *schema);
 }
 
-static const char *spell_member(const EplWriter *writer, const Construction *emit,
-                                const Member *member);
-
-/* Writes the test that one of its fields has a value. False unless all of them are optional. */
-static bool write_presence(Text *test, const EplWriter *writer, const Construction *emit,
-                           const Member *member)
+static size_t first_field(const Member *member)
 {
-    vec_each (inner, &member->members)
-        if (!write_presence(test, writer, emit, inner))
+    return member->members.count > 0 ? first_field(member->members.items) : member->field;
+}
+
+/* Whether the member holds just what the stream's event has at `source`, under the same names. */
+static bool copies(const EplWriter *writer, const Construction *emit, const Member *member,
+                   const Stream *stream, const Member *source)
+{
+    if (member->members.count != source->members.count)
+        return false;
+    for (size_t i = 0; i < member->members.count; i++) {
+        const Member *inner = &member->members.items[i], *other = &source->members.items[i];
+        if (!string_equal(inner->name, other->name) || !copies(writer, emit, inner, stream, other))
             return false;
+    }
     if (member->members.count > 0)
         return true;
-    text_printf(test, "%s(%s) is not null", test->length > 0 ? " or " : "",
-                spell_member(writer, emit, member));
-    return emit->schema->fields.items[member->field].is_optional;
+    const Expression *value = construction_value(emit, member->field);
+    if (value->kind != EXPRESSION_FIELD || value->has_position)
+        return false;
+    const Column *column = &writer->pattern->columns.items[value->index];
+    return column->stream == stream && column->field == source->field;
+}
+
+/* The path of the part of the event, at or below `source`, that the group copies; or NULL. */
+static const char *find_copied(const EplWriter *writer, const Construction *emit,
+                               const Member *group, const Stream *stream, const Member *source,
+                               const char *path)
+{
+    if (copies(writer, emit, group, stream, source))
+        return path;
+    vec_each (inner, &source->members) {
+        const char *found =
+            find_copied(writer, emit, group, stream, inner,
+                        string_printf(writer->arena, "%s.%s", path,
+                                      epl_spell_property(writer->arena, inner->name)));
+        if (found)
+            return found;
+    }
+    return NULL;
+}
+
+/* Only an event, or a nested one, can be null as a whole. NULL after a warning, if it is neither.
+ */
+static const char *spell_optional(const EplWriter *writer, const Construction *emit,
+                                  const Member *group)
+{
+    const Expression *value = construction_value(emit, first_field(group));
+    const char *path = NULL;
+    if (value->kind == EXPRESSION_FIELD && !writer->columns) {
+        const Stream *stream = writer->pattern->columns.items[value->index].stream;
+        Member event = {.members = members_of(writer->arena, stream->schema)};
+        path = find_copied(writer, emit, group, stream, &event, epl_tag(writer, stream));
+    }
+    if (!path)
+        report_warning(writer->diagnostics, value->at,
+                       "in Esper, '%s' is an object even if all its fields are missing",
+                       group->name);
+    return path;
 }
 
 static const char *spell_member(const EplWriter *writer, const Construction *emit,
@@ -159,15 +204,15 @@ static const char *spell_member(const EplWriter *writer, const Construction *emi
     if (member->members.count == 0)
         return epl_spell_as(writer, construction_value(emit, member->field),
                             emit->schema->fields.items[member->field].type);
+    bool is_optional = emit->schema->fields.items[first_field(member)].is_optional;
+    const char *whole = is_optional ? spell_optional(writer, emit, member) : NULL;
+    if (whole)
+        return whole;
     Text list = {.arena = writer->arena};
     vec_each (inner, &member->members)
         text_printf(&list, "%s%s = %s", list.length > 0 ? ", " : "",
                     epl_spell_property(writer->arena, inner->name),
                     spell_member(writer, emit, inner));
-    Text test = {.arena = writer->arena};
-    if (write_presence(&test, writer, emit, member))
-        return string_printf(writer->arena, "case when %s then new {%s} end", test.bytes,
-                             list.bytes);
     return string_printf(writer->arena, "new {%s}", text_string(&list));
 }
 
