@@ -2,8 +2,8 @@
  *
  * With an outer join, `on` is a look-up in which null finds null, whereas the model's `=` is never
  * true of a missing key. Where a side's events would be of no use without their key, its filter
- * asks for one. Elsewhere the events are first copied with a stand-in for the key, and the other
- * side's key must equal both: no value equals both null and the stand-in. */
+ * asks for one. Elsewhere the events are first copied with a stand-in for the key, and each side's
+ * key must equal the other's stand-in, which is never null. */
 #include "models/epl_refusals.h"
 #include "translate/epl_writer.h"
 
@@ -92,8 +92,11 @@ EplWriter epl_prepare_join(Text *out, EplWriter *writer)
             if (!needs_care(writer, *equation, side))
                 continue;
             Expression *key = key_to_require(writer, *equation, side);
-            add_once(writer->arena, key ? &view.required_keys : &copied,
-                     key ? key : key_on_side(writer, *equation, side));
+            if (key)
+                add_once(writer->arena, &view.required_keys, key);
+            else
+                vec_each (operand, &(*equation)->operands)
+                    add_once(writer->arena, &copied, *operand);
         }
     }
     if (copied.count == 0)
@@ -110,25 +113,30 @@ EplWriter epl_prepare_join(Text *out, EplWriter *writer)
     return view;
 }
 
+static const char *spell_stand_in(const EplWriter *writer, const Expression *key)
+{
+    const char *tag = epl_tag(writer, column_of(writer, key)->stream);
+    if (key->has_position)
+        tag = string_printf(writer->arena, "%s[%d]", tag, key->position);
+    return string_printf(writer->arena, "%s.%s", tag, stand_in_name(writer, key));
+}
+
 static void write_on(Text *out, const EplWriter *writer, size_t side)
 {
     Expressions equations = conjuncts_of(writer->arena, writer->pattern->from.items[side].on);
     vec_each (each, &equations) {
         const Expression *equation = *each;
-        size_t partner = epl_join_partner(writer->pattern, equation, side);
-        if (partner == SIZE_MAX)
+        if (epl_join_partner(writer->pattern, equation, side) == SIZE_MAX)
             return; /* it has been refused */
-        text_printf(out, " %s %s = %s", each == equations.items ? "on" : "and",
-                    epl_spell_expression(writer, equation->operands.items[0]),
-                    epl_spell_expression(writer, equation->operands.items[1]));
-        if (!needs_care(writer, equation, side) || key_to_require(writer, equation, side))
-            continue;
-        const Expression *key = key_on_side(writer, equation, side);
-        text_printf(out, " and %s", epl_tag(writer, column_of(writer, key)->stream));
-        if (key->has_position)
-            text_printf(out, "[%d]", key->position);
-        text_printf(out, ".%s = %s", stand_in_name(writer, key),
-                    epl_spell_expression(writer, key_on_side(writer, equation, partner)));
+        Expression *const *keys = equation->operands.items;
+        const char *left = epl_spell_expression(writer, keys[0]);
+        const char *right = epl_spell_expression(writer, keys[1]);
+        text_append(out, each == equations.items ? " on " : " and ");
+        if (needs_care(writer, equation, side) && !key_to_require(writer, equation, side))
+            text_printf(out, "%s = %s and %s = %s", left, spell_stand_in(writer, keys[1]),
+                        spell_stand_in(writer, keys[0]), right);
+        else
+            text_printf(out, "%s = %s", left, right);
     }
 }
 
