@@ -1,4 +1,5 @@
 """A real broker, receivers of mail and webhooks, and pcpn itself, all on the loopback address."""
+import contextlib
 import email
 import email.policy
 import http.server
@@ -18,6 +19,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 PCPN = os.environ.get('PCPN', str(ROOT / 'build/pcpn'))
+MOSQUITTO = os.environ.get('MOSQUITTO') or shutil.which('mosquitto') or '/usr/sbin/mosquitto'
 PATIENCE = 60
 
 
@@ -80,20 +82,23 @@ class Process:
 
 
 class Broker:
-    def __init__(self, test, settings='allow_anonymous true'):
+    """Mosquitto. More settings, such as DUPLICATES, are added to the first, and the last word on a setting counts."""
+    DUPLICATES = 'allow_duplicate_messages true'
+
+    def __init__(self, test, settings='allow_anonymous true', more=''):
         self.test, self.port = test, free_port()
         self.url = f'mqtt://127.0.0.1:{self.port}'
         self.client = ['-h', '127.0.0.1', '-p', str(self.port)]
         test.write('broker.conf', f'user root\nlistener {self.port} 127.0.0.1\npersistence true\n'
-                                  f'max_queued_messages 0\nlog_type subscribe\nlog_type information\n{settings}\n')
+                                  f'max_queued_messages 0\nlog_type subscribe\nlog_type information\n{settings}\n{more}\n')
         self.start()
 
     def start(self):
-        self.process = Process(self.test, [shutil.which('mosquitto') or '/usr/sbin/mosquitto', '-c', 'broker.conf'])
+        self.process = Process(self.test, [MOSQUITTO, '-c', 'broker.conf'])
         self.process.await_log(' running')
 
-    def stop(self):
-        self.process.stop()
+    def stop(self, how=signal.SIGTERM):
+        self.process.stop(how)
 
     def publish(self, topic, *payloads, qos=1, options=()):
         for payload in payloads:
@@ -109,6 +114,82 @@ class Broker:
                                       '-F', form])
         self.process.await_log(f'watcher 2 {topic}')
         return process
+
+
+class Relay(socketserver.ThreadingTCPServer):
+    """It stands between pcpn and a broker, in place of a network. Give it to LiveTest.listener as the broker.
+
+    With only_311, it turns MQTT 5 away as a broker without it does.
+    """
+    daemon_threads = True
+
+    def __init__(self, test, broker, only_311=False):
+        super().__init__(('127.0.0.1', 0), Crossing)
+        self.broker, self.only_311, self.url = broker, only_311, f'mqtt://127.0.0.1:{self.server_address[1]}'
+        self.to_broker, self.from_broker = threading.Event(), threading.Event()
+        self.ends, self.connections, self.held = set(), 0, 0
+        self.resume()
+        threading.Thread(target=self.serve_forever, args=[0.02], daemon=True).start()
+        for cleanup in [self.server_close, self.shutdown, self.cut]:
+            test.addCleanup(cleanup)
+
+    def stall(self, to_broker=True, from_broker=True):
+        """Connections stay open, but their bytes wait. `held` counts the reads that have had to."""
+        for is_stalled, gate in [(to_broker, self.to_broker), (from_broker, self.from_broker)]:
+            if is_stalled:
+                gate.clear()
+
+    def cut(self):
+        """Ends all connections, with the bytes that wait in them, and turns new ones away."""
+        self.is_cut = True
+        for end in list(self.ends):
+            hang_up(end)
+        self.to_broker.set()
+        self.from_broker.set()
+
+    def resume(self):
+        self.is_cut = False
+        self.to_broker.set()
+        self.from_broker.set()
+
+    def carry(self, source, target, gate):
+        with contextlib.suppress(OSError):
+            while data := source.recv(65536):
+                self.held += not gate.is_set()
+                gate.wait()
+                target.sendall(data)
+        gate.wait()
+        hang_up(target)
+
+
+def hang_up(end):
+    with contextlib.suppress(OSError):
+        end.shutdown(socket.SHUT_RDWR)
+
+
+class Crossing(socketserver.BaseRequestHandler):
+    def handle(self):
+        relay, near = self.server, self.request
+        with contextlib.suppress(OSError):
+            if relay.only_311 and b'MQTT\5' in near.recv(16, socket.MSG_PEEK):
+                near.recv(65536)
+                near.sendall(b'\x20\2\0\1')  # CONNACK: unacceptable protocol version
+                return
+            with socket.create_connection(('127.0.0.1', relay.broker.port)) as far:
+                relay.ends |= {near, far}
+                if not relay.is_cut:
+                    self.join(near, far)
+                relay.ends -= {near, far}
+
+    def join(self, near, far):
+        relay = self.server
+        relay.connections += 1
+        for end in [near, far]:
+            end.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        back = threading.Thread(target=relay.carry, args=[far, near, relay.from_broker], daemon=True)
+        back.start()
+        relay.carry(near, far, relay.to_broker)
+        back.join()
 
 
 class Receiver(socketserver.ThreadingTCPServer):
