@@ -21,7 +21,7 @@ typedef enum LiveClock { CLOCK_OF_EVENTS, CLOCK_OF_WALL } LiveClock;
 typedef struct LiveOptions {
     bool is_asked, acts;
     LiveClock clock;
-    const char *state, *secrets; /* files */
+    const char *state, *secrets, *undelivered; /* files */
     const char *broker, *client_id, *publish;
     OptionValues topics;
     uint64_t qos;

@@ -222,7 +222,10 @@ static void add_action(Reader *reader, const Request *request, const Pattern *pa
     Recipient recipient = {(Means)means,
                            string_printf(reader->arena, "the %s action of %s", reader->action->kind,
                                          reader->type->name),
-                           wants, request->live.acts, .qos = (int)request->live.qos};
+                           .action = action_text(reader->arena, reader->action, false),
+                           .wants = wants,
+                           .is_on = request->live.acts,
+                           .qos = (int)request->live.qos};
     if (recipient.is_on)
         read_settings(reader, &recipient);
     vec_push(reader->arena, recipients, recipient);
@@ -241,8 +244,12 @@ static Recipient make_publisher(Session *session, const Request *request, const 
             session_misuse(session, "--publish: %s has no field '%s'", types->items[i].name,
                            unknown);
     }
-    return (Recipient){BY_MQTT,       "--publish", published,
-                       topic != NULL, topic,       .qos = (int)request->live.qos};
+    return (Recipient){BY_MQTT,
+                       "--publish",
+                       .wants = published,
+                       .is_on = topic != NULL,
+                       .address = topic,
+                       .qos = (int)request->live.qos};
 }
 
 bool actions_make_recipients(Session *session, const Request *request, const Model *model,

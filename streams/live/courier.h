@@ -12,6 +12,7 @@ typedef enum Means { BY_MQTT, BY_WEBHOOK, BY_MAIL } Means;
 typedef struct Recipient {
     Means means;
     const char *label;   /* for the log, so it holds no secret */
+    const char *action;  /* its text in the model; NULL for --publish */
     const bool *wants;   /* by type of event */
     bool is_on;          /* else it gets nothing new, and what it has waits */
     const char *address; /* a topic or a URL, with blanks */
