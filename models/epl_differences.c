@@ -6,6 +6,7 @@
 typedef struct Survey {
     const Pattern *pattern;
     const Zone *zone;
+    bool has_java_numbers;
     Diagnostics *diagnostics;
 } Survey;
 
@@ -179,6 +180,10 @@ static void survey_keys(const Survey *survey, const Expression *on)
         warn(survey, on->at,
              "Esper may throw, and skip an event, where one of these keys is missing",
              "give both fields the same type");
+    else if (!on->is_java && !survey->has_java_numbers && on->operands.count == 2 &&
+             value_type_is_real(sides[0]->type))
+        warn(survey, on->at, "with an outer join, Esper does not pair 0.0 with -0.0",
+             "let another pattern emit the key with 0.0 added, which turns -0.0 into 0.0");
 }
 
 static void survey_outer_joins(const Survey *survey)
@@ -215,7 +220,7 @@ static void survey_outer_aggregate(const Survey *survey, const Expression *aggre
 void epl_warn_of_differences(const Model *model, Diagnostics *diagnostics)
 {
     vec_each (pattern, &model->patterns) {
-        Survey survey = {pattern, model->zone, diagnostics};
+        Survey survey = {pattern, model->zone, model->has_java_numbers, diagnostics};
         if (pattern_has_outer_join(pattern)) {
             survey_outer_joins(&survey);
             vec_each (aggregate, &pattern->aggregates)
