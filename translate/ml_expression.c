@@ -302,30 +302,24 @@ MlCode ml_fails(MlScope *scope, const Expression *condition)
     return decide(scope, condition, false);
 }
 
-static bool has_equation(const Expressions *tests)
-{
-    vec_each (test, tests)
-        if ((*test)->kind == EXPRESSION_OPERATION && (*test)->operation == OPERATOR_EQUAL)
-            return true;
-    return false;
-}
-
 /* CPN Tools takes an item `x = 5` as binding x again, and may then mistake x for a variable of
  * another arc and fail to load the net. After `andalso` it is only a test. */
+static void add_equation(MlScope *scope, Strings *guard, const char *equation)
+{
+    if (guard->count == 0 || !string_equal(vec_last(guard), "s < n"))
+        vec_push(scope->translator->arena, guard, "true");
+    vec_last(guard) = TEXT(scope, "%s andalso %s", vec_last(guard), equation);
+}
+
 void ml_add_condition(MlScope *scope, Strings *guard, const Expression *condition)
 {
     Expressions tests = conjuncts_of(scope->translator->arena, condition);
-    bool joins =
-        guard->count > 0 && strncmp(vec_last(guard), "s < n", 5) == 0 && has_equation(&tests);
     vec_each (test, &tests) {
-        const char *item =
-            ml_operand(scope, ml_holds(scope, *test), joins ? ML_ANDALSO : ML_ORELSE);
-        if (string_equal(item, "true"))
-            continue;
-        if (joins)
-            vec_last(guard) = TEXT(scope, "%s andalso %s", vec_last(guard), item);
-        else
-            vec_push(scope->translator->arena, guard, item);
+        MlCode code = ml_holds(scope, *test);
+        if (code.precedence == ML_COMPARISON && strstr(code.text, " = "))
+            add_equation(scope, guard, code.text);
+        else if (!string_equal(code.text, "true"))
+            vec_push(scope->translator->arena, guard, ml_operand(scope, code, ML_ORELSE));
     }
 }
 
