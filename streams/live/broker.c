@@ -260,6 +260,11 @@ bool broker_is_ready(const Broker *broker)
     return broker->standing == CONNECTED && broker->unconfirmed_subscriptions == 0;
 }
 
+double broker_heard_until(const Broker *broker)
+{
+    return broker_is_ready(broker) ? seconds_on(CLOCK_MONOTONIC) : 0;
+}
+
 struct pollfd broker_wish(const Broker *broker)
 {
     return (struct pollfd){

@@ -9,6 +9,7 @@
 #ifndef STREAMS_LIVE_BROKER_H
 #define STREAMS_LIVE_BROKER_H
 
+#include "streams/live/broker_session.h"
 #include "streams/live/logbook.h"
 #include "streams/live/messages.h"
 #include "streams/live/secrets.h"
@@ -20,8 +21,9 @@
 enum { BROKER_BATCH = 4096 };
 
 typedef struct BrokerOptions {
-    const char *address;   /* mqtt://HOST[:PORT] or mqtts://HOST[:PORT] */
-    const char *client_id; /* with one, the broker keeps the session while we are away */
+    const char *address;    /* mqtt://HOST[:PORT] or mqtts://HOST[:PORT] */
+    const char *client_id;  /* with one, the broker keeps the session while we are away */
+    BrokerSession *session; /* NULL if there are no subscriptions */
     Subscriptions subscriptions;
     int qos; /* of those */
     size_t most_in_flight;
@@ -33,6 +35,18 @@ typedef struct BrokerOptions {
     void *data;
 } BrokerOptions;
 
+typedef enum PublishOutcome {
+    PUBLISH_CONFIRMED,
+    PUBLISH_INTERRUPTED, /* it is to be sent again */
+    PUBLISH_REFUSED,     /* trying again will not help */
+} PublishOutcome;
+
+typedef struct PublishResult {
+    uint64_t ticket;
+    PublishOutcome outcome;
+    const char *reason; /* of a refusal; a constant */
+} PublishResult;
+
 typedef struct Broker Broker;
 
 /* It is closed with the arena. Returns NULL after reporting why. */
@@ -40,6 +54,11 @@ Broker *broker_open(Arena *arena, const BrokerOptions *options, Diagnostics *dia
 
 /* Connected and subscribed. */
 bool broker_is_ready(const Broker *broker);
+
+/* The latest moment of the monotonic clock at which the broker had nothing for us that has not
+ * been handed on. It is renewed several times a second, but not while the broker is away, stalled
+ * or working off a backlog. It is 0 at first. */
+double broker_heard_until(const Broker *broker);
 
 /* What to wait for. The descriptor is -1 while there is no connection. */
 struct pollfd broker_wish(const Broker *broker);
@@ -55,6 +74,13 @@ bool broker_has_room(const Broker *broker);
  * the order of publishing. */
 void broker_publish(Broker *broker, const char *topic, Span payload, int qos, bool is_retained,
                     size_t *confirmed);
+
+/* It must have room. Each ticket gets one result. */
+void broker_send(Broker *broker, const char *topic, Span payload, int qos, bool is_retained,
+                 uint64_t ticket);
+
+/* Gives the results in the order of sending. False if the next is not known yet. */
+bool broker_take_result(Broker *broker, PublishResult *result);
 
 /* Says goodbye. Without this, what has not been written yet never is. */
 void broker_leave(Broker *broker);

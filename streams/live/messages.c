@@ -49,6 +49,11 @@ static bool read_topic(Reading *reading, const Message *message, const EventType
     return true;
 }
 
+bool message_has_time(const MessageReader *reader)
+{
+    return reader->needs_time;
+}
+
 bool message_read(MessageReader *reader, const Message *message, Event *event,
                   Diagnostics *diagnostics)
 {

@@ -6,12 +6,19 @@
 #include "pcpn/base/span.h"
 #include "streams/event_reader.h"
 
+typedef enum Novelty {
+    MESSAGE_NEW,
+    MESSAGE_ALIKE, /* an earlier one had its receipt; it is that one if its payload has a time */
+    MESSAGE_REPEATED,
+} Novelty;
+
 typedef struct Message {
     const char *origin; /* a topic, or the name of a pipe */
     uint32_t line;      /* 0 if it has none */
     Span payload;
     const struct Subscription *subscription; /* may be NULL */
     uint64_t receipt; /* is the same if a broker sends the message again; 0 if none will */
+    Novelty novelty;
 } Message;
 
 typedef void MessageTaker(void *data, const Message *message);
@@ -21,6 +28,10 @@ typedef struct MessageReader MessageReader;
 /* Returns NULL after reporting why. */
 MessageReader *message_reader_open(Arena *arena, const EventTypes *types, const ReadOptions *given,
                                    bool needs_time, Diagnostics *diagnostics);
+
+/* Whether the latest event had a time of its own. If not, the caller gives it that of its arrival.
+ */
+bool message_has_time(const MessageReader *reader);
 
 /* The event is valid until the next call. False after reporting why there is none. */
 bool message_read(MessageReader *reader, const Message *message, Event *event,
