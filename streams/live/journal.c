@@ -3,18 +3,28 @@
 #include "pcpn/base/file.h"
 #include "pcpn/base/hash.h"
 
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <fnmatch.h>
+#include <inttypes.h>
+#include <limits.h>
+#include <stdio.h>
+#include <sys/socket.h>
 #include <sys/stat.h>
+#include <sys/un.h>
 #include <unistd.h>
 
-enum { HEAD_BYTES = 2 * WORD_BYTES, LEAST_APPENDED = 8 * 1024 * 1024 };
+enum { HEAD_BYTES = 2 * WORD_BYTES, LEAST_APPENDED = 8 * 1024 * 1024, MOST_LINKS = 40 };
+
+/* A state holds readings, and the name of a session that anyone could take over. */
+static const mode_t FOR_OWNER = S_IRUSR | S_IWUSR;
 
 struct Journal {
     Source name;
     Diagnostics *diagnostics;
-    const char *folder;
-    int lock, file;
+    const char *path, *draft, *folder; /* where the name leads */
+    int lock, claim, file;
     Text framed;
     size_t snapshot_bytes, appended_bytes;
 };
@@ -36,32 +46,77 @@ static void release(void *data)
     const Journal *journal = data;
     if (journal->file >= 0)
         close(journal->file);
+    if (journal->claim >= 0)
+        close(journal->claim);
     close(journal->lock);
 }
 
-/* The lock is a file of its own, since the state file is replaced now and then. */
-Journal *journal_open(Arena *arena, const char *path, Diagnostics *diagnostics)
+/* With its slash. */
+static const char *folder_of(Arena *arena, const char *path)
 {
     const char *slash = strrchr(path, '/');
+    return slash ? string_copy(arena, path, (size_t)(slash - path) + 1) : "./";
+}
+
+/* Unlike realpath, it also finds a file that does not exist yet. */
+static const char *follow_links(Arena *arena, const char *path)
+{
+    char target[PATH_MAX];
+    ssize_t length;
+    for (int i = 0; i < MOST_LINKS && (length = readlink(path, target, sizeof target)) > 0; i++)
+        path = string_printf(arena, "%s%.*s", *target == '/' ? "" : folder_of(arena, path),
+                             (int)length, target);
+    return path;
+}
+
+/* The lock is a file of its own, since the state file is replaced now and then. */
+Journal *journal_open(Arena *arena, const char *name, Diagnostics *diagnostics)
+{
+    const char *path = follow_links(arena, name);
     Journal *journal = NEW(arena, Journal);
-    *journal = (Journal){{.path = path}, diagnostics, .file = -1, .framed = {.arena = arena}};
-    journal->folder = slash ? string_copy(arena, path, (size_t)(slash - path) + 1) : ".";
+    *journal = (Journal){{.path = name},
+                         diagnostics,
+                         path,
+                         string_printf(arena, "%s.0.0.tmp", path),
+                         folder_of(arena, path),
+                         .claim = -1,
+                         .file = -1,
+                         .framed = {.arena = arena}};
     struct stat status;
-    if (stat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
+    if (lstat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
         report_error(diagnostics, journal_location(journal), "the state must be a plain file");
         return NULL;
     }
-    journal->lock =
-        open(string_printf(arena, "%s.lock", path), O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
+    journal->lock = open(string_printf(arena, "%s.lock", path),
+                         O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, FOR_OWNER);
     if (journal->lock < 0) {
         report_failure(journal);
         return NULL;
     }
     arena_defer(arena, release, journal);
+    fchmod(journal->lock, FOR_OWNER);
     if (fcntl(journal->lock, F_SETLK, &(struct flock){.l_type = F_WRLCK}) == 0)
         return journal;
     report_error(diagnostics, journal_location(journal), "another run is using this state");
     return NULL;
+}
+
+/* The name of an abstract socket is a lock that needs no shared folder, and goes with its process.
+ * Nothing listens there. Everybody can see the name, so it does not give the id away. */
+bool journal_claim(Journal *journal, const char *id)
+{
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    snprintf(address.sun_path + 1, sizeof address.sun_path - 1, "pcpn state %08" PRIx64,
+             hash_bytes(id, strlen(id)) >> 16);
+    journal->claim = socket(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0);
+    if (bind(journal->claim, (const struct sockaddr *)&address, sizeof address) == 0 ||
+        errno != EADDRINUSE)
+        return true;
+    report_error(journal->diagnostics, journal_location(journal),
+                 "another run is using this state, under another name or as a copy");
+    report_hint(journal->diagnostics,
+                "stop that run; or name a new file, which gets a session of its own");
+    return false;
 }
 
 /* Reading */
@@ -89,6 +144,21 @@ static bool split(Arena *arena, ByteReader in, Frames *frames)
     return true;
 }
 
+/* Earlier releases let everybody read the state, and the drafts of it that a kill left behind. */
+static void hide_from_others(const Journal *journal)
+{
+    const char *slash = strrchr(journal->path, '/'), *name = slash ? slash + 1 : journal->path;
+    size_t length = strlen(name);
+    chmod(journal->path, FOR_OWNER);
+    DIR *folder = opendir(journal->folder);
+    for (const struct dirent *entry; folder && (entry = readdir(folder));)
+        if (strncmp(entry->d_name, name, length) == 0 &&
+            fnmatch(".[0-9]*.[0-9].tmp", entry->d_name + length, 0) == 0)
+            fchmodat(dirfd(folder), entry->d_name, FOR_OWNER, AT_SYMLINK_NOFOLLOW);
+    if (folder)
+        closedir(folder);
+}
+
 bool journal_read(const Journal *journal, Arena *arena, Frames *frames, int *format)
 {
     *frames = (Frames){0};
@@ -105,7 +175,10 @@ bool journal_read(const Journal *journal, Arena *arena, Frames *frames, int *for
         report_error(journal->diagnostics, journal_location(journal),
                      "this file is not the state of a run");
         report_hint(journal->diagnostics, "name a file that does not exist yet");
-    } else if (*format == 0) {
+        return false;
+    }
+    hide_from_others(journal);
+    if (*format == 0) {
         report_error(journal->diagnostics, journal_location(journal),
                      "this state is from a later pcpn");
     } else if (!split(arena, (ByteReader){file->text + start, file->length - start, false},
@@ -140,6 +213,19 @@ static void settle_folder(const Journal *journal)
     }
 }
 
+static bool write_framed(const Journal *journal)
+{
+    const Text *framed = &journal->framed;
+    for (size_t done = 0; done < framed->length;) {
+        ssize_t written = write(journal->file, framed->bytes + done, framed->length - done);
+        if (written < 0 && errno != EINTR)
+            return false;
+        done += written > 0 ? (size_t)written : 0;
+    }
+    return true;
+}
+
+/* The lock covers the draft too. It has one name, so that kills cannot leave more and more. */
 bool journal_restart(Journal *journal, ByteReader snapshot)
 {
     Text *framed = &journal->framed;
@@ -150,30 +236,29 @@ bool journal_restart(Journal *journal, ByteReader snapshot)
     text_truncate(framed, 0);
     text_append(framed, JOURNAL_FIRST_LINE);
     journal_put_frame(framed, snapshot);
-    if (!file_write(journal->name.path, framed->bytes, framed->length, journal->diagnostics))
-        return false;
-    settle_folder(journal);
     if (journal->file >= 0)
         close(journal->file);
-    journal->file = open(journal->name.path, O_WRONLY | O_APPEND | O_CLOEXEC);
+    unlink(journal->draft);
+    journal->file = open(journal->draft, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, FOR_OWNER);
+    if (journal->file < 0 || !write_framed(journal) || fsync(journal->file) != 0 ||
+        rename(journal->draft, journal->path) != 0) {
+        report_failure(journal);
+        unlink(journal->draft);
+        return false;
+    }
+    settle_folder(journal);
     journal->snapshot_bytes = framed->length;
     journal->appended_bytes = 0;
-    return journal->file >= 0 || report_failure(journal);
+    return true;
 }
 
 bool journal_append(Journal *journal, ByteReader frame, bool is_durable)
 {
-    Text *framed = &journal->framed;
-    text_truncate(framed, 0);
-    journal_put_frame(framed, frame);
-    for (size_t done = 0; done < framed->length;) {
-        ssize_t written = write(journal->file, framed->bytes + done, framed->length - done);
-        if (written < 0 && errno != EINTR)
-            return report_failure(journal);
-        done += written > 0 ? (size_t)written : 0;
-    }
-    journal->appended_bytes += framed->length;
-    return !is_durable || fdatasync(journal->file) == 0 || report_failure(journal);
+    text_truncate(&journal->framed, 0);
+    journal_put_frame(&journal->framed, frame);
+    journal->appended_bytes += journal->framed.length;
+    return (write_framed(journal) && (!is_durable || fdatasync(journal->file) == 0)) ||
+           report_failure(journal);
 }
 
 bool journal_is_long(const Journal *journal)

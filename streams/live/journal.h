@@ -22,8 +22,11 @@ typedef struct Journal Journal;
 
 /* Those that return false or NULL have reported why. */
 
-/* Keeps other processes off the file for as long as the arena lives. */
-Journal *journal_open(Arena *arena, const char *path, Diagnostics *diagnostics);
+/* Keeps other processes off the file for as long as the arena lives. Only its owner can read it. */
+Journal *journal_open(Arena *arena, const char *name, Diagnostics *diagnostics);
+
+/* Likewise keeps them off its copies on this machine, which have the same id in them. */
+bool journal_claim(Journal *journal, const char *id);
 
 /* There are no frames if there is no file yet. The format is 1 or 2. */
 bool journal_read(const Journal *journal, Arena *arena, Frames *frames, int *format);
