@@ -16,6 +16,8 @@ typedef enum Record {
     RECORD_DELIVERED, /* a recipient, and the number up to which it has its events */
     RECORD_FORGOTTEN, /* the receipts */
     RECORD_QUEUED,    /* a recipient, and a parcel that has gone into its outbox */
+    RECORD_SESSION,   /* the news of the session at the broker */
+    RECORD_KINDS,
 } Record;
 
 /* Changes */
@@ -67,7 +69,7 @@ void live_accept(LiveState *state, const Event *event, uint64_t receipt)
         event_put_bytes(&state->codec, &state->records, event);
     }
     if (receipt)
-        state->receipts[state->receipt_count++ % RECEIPTS_KEPT] = receipt;
+        broker_session_add_receipt(&state->broker_session, receipt);
     state->latest = event->time > state->latest ? event->time : state->latest;
     sorter_add(&state->held, event, 0, (int64_t)(state->accepted++ & INT64_MAX));
 }
@@ -102,18 +104,14 @@ bool live_advance(LiveState *state, int64_t time)
     return true;
 }
 
-bool live_has_receipt(const LiveState *state, uint64_t receipt)
+bool live_has_receipt(LiveState *state, uint64_t receipt)
 {
-    for (size_t i = 0; i < live_count_receipts(state); i++)
-        if (state->receipts[i] == receipt)
-            return true;
-    return false;
+    return broker_session_judge(&state->broker_session, receipt, true) == MESSAGE_REPEATED;
 }
 
 void live_forget_receipts(LiveState *state)
 {
-    (void)record(state, RECORD_FORGOTTEN);
-    state->receipt_count = 0;
+    broker_session_forget_receipts(&state->broker_session);
 }
 
 static void drop_delivered(LiveState *state)
@@ -150,6 +148,9 @@ static bool write_records(LiveState *state)
 bool live_commit(LiveState *state)
 {
     drop_delivered(state);
+    if (state->broker_session.has_news)
+        broker_session_save_news(&state->broker_session, record(state, RECORD_SESSION));
+    state->broker_session.has_news = false;
     if (!write_records(state) || !session_flush(state->session))
         return false;
     if (state->printed < state->emitted)
@@ -211,7 +212,7 @@ static bool replay(const Restoration *restoration, ByteReader *in, size_t headin
     LiveState *state = restoration->state;
     bool is_well = true;
     while (is_well && in->left > 0 && !in->is_broken) {
-        switch ((Record)bytes_take_up_to(in, RECORD_QUEUED)) {
+        switch ((Record)bytes_take_up_to(in, RECORD_KINDS - 1)) {
         case RECORD_BEGIN:
             is_well = live_begin(state, time_take_bytes(in));
             break;
@@ -229,10 +230,15 @@ static bool replay(const Restoration *restoration, ByteReader *in, size_t headin
             replay_delivery(state, in);
             break;
         case RECORD_FORGOTTEN:
-            live_forget_receipts(state);
+            broker_session_forget_receipts(&state->broker_session);
             break;
         case RECORD_QUEUED:
             replay_queueing(restoration, in);
+            break;
+        case RECORD_SESSION:
+            broker_session_restore_news(&state->broker_session, in);
+            break;
+        case RECORD_KINDS:
             break;
         }
     }
@@ -361,6 +367,7 @@ LiveState *live_state_create(Session *session, const Request *request, const Mod
     state->memories = memories_of(arena, model, playable);
     state->request = request;
     state->records.arena = state->snapshot.arena = state->held.arena = arena;
+    state->broker_session.arena = arena;
     state->latest = NO_EVENT_YET;
     state->recipients = recipients;
     vec_each (recipient, &recipients)

@@ -10,13 +10,13 @@
 #include "api/document.h"
 #include "api/live/memories.h"
 #include "streams/event_writer.h"
+#include "streams/live/broker_session.h"
 #include "streams/live/courier.h"
 #include "streams/live/journal.h"
 #include "streams/sorter.h"
 #include "streams/stamp.h"
 
-/* A broker sends again no more than were read since its last acknowledgement arrived. */
-enum { RECEIPTS_KEPT = 2 * BROKER_BATCH, RUN_ID_DIGITS = 16 };
+enum { RUN_ID_DIGITS = 16 };
 
 #define NO_EVENT_YET (-TIME_LIMIT)
 
@@ -39,7 +39,7 @@ typedef struct LiveState {
     Sorter held;    /* those that the clock has not reached */
     uint64_t accepted, emitted, printed;
     Recipients recipients;
-    uint64_t receipts[RECEIPTS_KEPT], receipt_count; /* a ring */
+    BrokerSession broker_session;
 } LiveState;
 
 /* Those that return false or NULL have reported why. */
@@ -61,12 +61,7 @@ void live_accept(LiveState *state, const Event *event, uint64_t receipt);
  * it does so with the first event. */
 bool live_advance(LiveState *state, int64_t time);
 
-static inline size_t live_count_receipts(const LiveState *state)
-{
-    return state->receipt_count < RECEIPTS_KEPT ? state->receipt_count : RECEIPTS_KEPT;
-}
-
-bool live_has_receipt(const LiveState *state, uint64_t receipt);
+bool live_has_receipt(LiveState *state, uint64_t receipt);
 void live_forget_receipts(LiveState *state);
 
 /* Puts the changes on disk, then prints what they gave, and drops what has been delivered. False

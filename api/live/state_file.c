@@ -41,9 +41,8 @@ static void write_session(const LiveState *state, Text *out)
 {
     size_t part = begin_part(out, "session");
     bytes_put_string(out, state->id);
-    bytes_put_word(out, state->receipt_count);
-    for (size_t i = 0; i < live_count_receipts(state); i++)
-        bytes_put_word(out, state->receipts[i]);
+    broker_session_save_receipts(&state->broker_session, out);
+    broker_session_save_news(&state->broker_session, out);
     end_span(out, part);
 }
 
@@ -138,12 +137,10 @@ void restore_counts(const Restoration *restoration, ByteReader *in)
     state->emitted = state->printed = bytes_take_word(in);
 }
 
-void restore_receipts(const Restoration *restoration, ByteReader *in)
+void restore_receipts(const Restoration *restoration, uint64_t count, ByteReader *in)
 {
-    LiveState *state = restoration->state;
-    state->receipt_count = bytes_take_word(in);
-    for (size_t i = 0; i < live_count_receipts(state); i++)
-        state->receipts[i] = bytes_take_word(in);
+    for (; count > 0 && !in->is_broken; count--)
+        broker_session_add_receipt(&restoration->state->broker_session, bytes_take_word(in));
 }
 
 void restore_held(const Restoration *restoration, ByteReader *in)
@@ -319,7 +316,9 @@ bool state_file_read(Restoration *restoration, ByteReader *in)
     bool is_of_wall = bytes_take_up_to(&run, 1);
     restore_counts(restoration, &run);
     restore_id(restoration, &session);
-    restore_receipts(restoration, &session);
+    restore_receipts(restoration, bytes_take_word(&session), &session);
+    if (session.left > 0)
+        broker_session_restore_news(&restoration->state->broker_session, &session);
     Table memories = list_memories(restoration, &parts, in);
     in->is_broken |= !bytes_are_spent(&run) || !bytes_are_spent(&session);
     if (in->is_broken)

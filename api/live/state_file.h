@@ -5,7 +5,7 @@
  *
  *     events     the types of event; all events in the file, in records too, go by this list
  *     run        which clock it goes by, its latest time, and how many events it took and emitted
- *     session    the run's id, which names its session at the broker, and the latest receipts
+ *     session    the run's id, which names its session at the broker, and our side of that
  *     delivery   one for each recipient: its label, and the events that wait for it
  *     held       the events that the clock has not reached
  *     clock      the time, and how many events the net has had; absent until the run has begun
@@ -40,7 +40,7 @@ bool state_file_read_format_1(Restoration *restoration, const Recipients *asked,
 Event restore_input(const Restoration *restoration, ByteReader *in);
 void restore_id(const Restoration *restoration, ByteReader *in);
 void restore_counts(const Restoration *restoration, ByteReader *in);
-void restore_receipts(const Restoration *restoration, ByteReader *in);
+void restore_receipts(const Restoration *restoration, uint64_t count, ByteReader *in);
 void restore_held(const Restoration *restoration, ByteReader *in);
 
 /* It takes an outbox. */

@@ -11,6 +11,8 @@
 #include "pcpn/base/file.h"
 #include "pcpn/engine/snapshot.h"
 
+enum { MOST_RECEIPTS = 8192 };
+
 /* The earlier net */
 
 /* Without aggregates, these passed their rows on as they came, whatever the windows held. */
@@ -169,7 +171,8 @@ bool state_file_read_format_1(Restoration *restoration, const Recipients *asked,
     (void)bytes_take_word(in);
     restore_id(restoration, in);
     restore_counts(restoration, in);
-    restore_receipts(restoration, in);
+    uint64_t receipts = bytes_take_word(in);
+    restore_receipts(restoration, receipts < MOST_RECEIPTS ? receipts : MOST_RECEIPTS, in);
     vec_each (recipient, asked)
         read_recipient(restoration, recipient->label, in);
     restore_held(restoration, in);
