@@ -204,31 +204,39 @@ static void check_fellows(const Reader *reader, const Model *model, const Patter
     }
 }
 
-static void add_action(Reader *reader, const Request *request, const Pattern *pattern,
-                       size_t type_count, Recipients *recipients)
+bool actions_make_recipient(Session *session, const Request *request, const Action *action,
+                            const EventType *type, const Secrets *secrets, Recipient *recipient)
 {
     size_t means = 0;
-    while (means < COUNT_OF(KINDS) && !string_equal(KINDS[means].kind, reader->action->kind))
+    while (means < COUNT_OF(KINDS) && !string_equal(KINDS[means].kind, action->kind))
         means++;
-    if (means == COUNT_OF(KINDS)) {
-        if (request->live.acts)
-            report_warning(reader->diagnostics, pattern->at,
-                           "the action '%s' is left out: pcpn has mqtt, webhook and email",
-                           reader->action->kind);
-        return;
+    if (means == COUNT_OF(KINDS))
+        return false;
+    *recipient =
+        (Recipient){(Means)means,
+                    string_printf(session->arena, "the %s action of %s", action->kind, type->name),
+                    action, .is_on = request->live.acts, .qos = (int)request->live.qos};
+    if (recipient->is_on)
+        read_settings(&(Reader){session->arena, session->diagnostics, secrets, action, type},
+                      recipient);
+    return true;
+}
+
+static void add_action(Session *session, const Request *request, const Reader *reader,
+                       const Pattern *pattern, size_t type_count, Recipients *recipients)
+{
+    Recipient recipient;
+    if (actions_make_recipient(session, request, reader->action, reader->type, reader->secrets,
+                               &recipient)) {
+        bool *wants = NEW_ARRAY(reader->arena, bool, type_count);
+        wants[pattern->emit.schema->index] = true;
+        recipient.wants = wants;
+        vec_push(reader->arena, recipients, recipient);
+    } else if (request->live.acts) {
+        report_warning(reader->diagnostics, pattern->at,
+                       "the action '%s' is left out: pcpn has mqtt, webhook and email",
+                       reader->action->kind);
     }
-    bool *wants = NEW_ARRAY(reader->arena, bool, type_count);
-    wants[pattern->emit.schema->index] = true;
-    Recipient recipient = {(Means)means,
-                           string_printf(reader->arena, "the %s action of %s", reader->action->kind,
-                                         reader->type->name),
-                           .action = action_text(reader->arena, reader->action, false),
-                           .wants = wants,
-                           .is_on = request->live.acts,
-                           .qos = (int)request->live.qos};
-    if (recipient.is_on)
-        read_settings(reader, &recipient);
-    vec_push(reader->arena, recipients, recipient);
 }
 
 static Recipient make_publisher(Session *session, const Request *request, const EventTypes *types,
@@ -270,8 +278,18 @@ bool actions_make_recipients(Session *session, const Request *request, const Mod
             table_put(arena, &seen, key, action);
             if (request->live.acts)
                 check_fellows(&reader, model, pattern, text);
-            add_action(&reader, request, pattern, types->count, recipients);
+            add_action(session, request, &reader, pattern, types->count, recipients);
         }
     }
     return session->diagnostics->errors == 0;
+}
+
+const char *actions_undelivered_file(Arena *arena, const Request *request)
+{
+    const char *slash = strrchr(request->file, '/');
+    const char *model = slash && slash[1] ? slash + 1 : request->file;
+    return request->live.undelivered
+               ? request->live.undelivered
+               : string_printf(arena, "%s.undelivered",
+                               request->live.state ? request->live.state : model);
 }

@@ -15,4 +15,12 @@ bool actions_make_recipients(Session *session, const Request *request, const Mod
                              const EventTypes *types, const bool *published, const Secrets *secrets,
                              Recipients *recipients);
 
+/* One of those, without its `wants`. False if pcpn has no such kind of action. What is wrong with
+ * its settings is reported. */
+bool actions_make_recipient(Session *session, const Request *request, const Action *action,
+                            const EventType *type, const Secrets *secrets, Recipient *recipient);
+
+/* Where the alerts go that are given up: beside the state, or else in the current folder. */
+const char *actions_undelivered_file(Arena *arena, const Request *request);
+
 #endif

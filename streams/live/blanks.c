@@ -79,7 +79,7 @@ const char *blanks_fill(Text *out, const char *text, const Event *event, Surroun
         if (position < event->type->fields.count)
             put_value(out, event->type->fields.items[position].type, &event->fields[position],
                       surroundings);
-        else
+        else if (span_equal(name, span_of("@type")))
             put_text(out, span_of(event->type->name), surroundings);
         text = span_end(name) + 1;
     }

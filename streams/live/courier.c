@@ -138,3 +138,37 @@ bool courier_proceed(Courier *courier)
     }
     return is_busy;
 }
+
+Courier *courier_create(Arena *arena, const CourierOptions *options, Diagnostics *diagnostics)
+{
+    return courier_open(arena, options->recipients, options->broker, options->run_id,
+                        options->secrets, options->log, diagnostics);
+}
+
+bool courier_deliver(Courier *courier, bool *is_busy)
+{
+    *is_busy = courier_proceed(courier);
+    vec_each (recipient, courier->recipients)
+        for (; recipient->settled > 0; recipient->settled--, recipient->delivered++)
+            (void)outbox_settle(&recipient->outbox, outbox_first_number(&recipient->outbox));
+    return true;
+}
+
+size_t courier_count_waiting(const Courier *courier)
+{
+    size_t count = 0;
+    vec_each (recipient, courier->recipients)
+        count += recipient->is_on ? recipient->outbox.count : 0;
+    return count;
+}
+
+void courier_finish(Courier *courier, bool is_quiet)
+{
+    vec_each (recipient, courier->recipients) {
+        uint64_t lost = recipient->refusals.count;
+        if (lost > 0 || recipient->outbox.count > 0 || (recipient->is_on && !is_quiet))
+            log_line(courier->log,
+                     "pcpn: %s: %" PRIu64 " delivered, %" PRIu64 " given up, %zu still waiting",
+                     recipient->label, recipient->delivered - lost, lost, recipient->outbox.count);
+    }
+}

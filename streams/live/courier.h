@@ -11,12 +11,12 @@ typedef enum Means { BY_MQTT, BY_WEBHOOK, BY_MAIL } Means;
 
 typedef struct Recipient {
     Means means;
-    const char *label;   /* for the log, so it holds no secret */
-    const char *action;  /* its text in the model; NULL for --publish */
-    const bool *wants;   /* by type of event */
-    bool is_on;          /* else it gets nothing new, and what it has waits */
-    const char *address; /* a topic or a URL, with blanks */
-    const char *token;   /* of a webhook; may be NULL */
+    const char *label;           /* for the log, so it holds no secret */
+    const struct Action *action; /* of the model; NULL for --publish */
+    const bool *wants;           /* by type of event */
+    bool is_on;                  /* else it gets nothing new, and what it has waits */
+    const char *address;         /* a topic or a URL, with blanks */
+    const char *token;           /* of a webhook; may be NULL */
     int qos;
     bool is_retained;
     Mail mail; /* with blanks; without a body, the event is written out */
@@ -41,5 +41,29 @@ Courier *courier_open(Arena *arena, Recipients *recipients, Broker *broker, cons
 
 /* Does what can be done at once. Returns whether it should be called again very soon. */
 bool courier_proceed(Courier *courier);
+
+typedef struct CourierOptions {
+    Recipients *recipients;
+    Broker *broker;             /* NULL if nothing goes by MQTT */
+    const char *broker_address; /* its URL */
+    const char *run_id;         /* with which the ids of the messages start */
+    const char *undelivered;    /* the file for what is given up */
+    bool is_saved;              /* the outboxes outlive the run */
+    const Secrets *secrets;
+    const Logbook *log;
+} CourierOptions;
+
+/* Returns NULL after reporting why. */
+Courier *courier_create(Arena *arena, const CourierOptions *options, Diagnostics *diagnostics);
+
+/* Does what can be done at once, and says whether it should be called again very soon. False after
+ * reporting that what it has given up is not on disk; the outboxes must then not be saved. */
+bool courier_deliver(Courier *courier, bool *is_busy);
+
+size_t courier_count_waiting(const Courier *courier);
+
+/* Gives up what waits and is not saved, and gives the account. It is an error if anything has been
+ * given up. */
+void courier_finish(Courier *courier, bool is_quiet);
 
 #endif

@@ -1,8 +1,11 @@
+/* The parcels lie one after another as bytes, and a sorted array of slots finds them by number. A
+ * settled one leaves a gap, and the gaps are closed when they take more room than the rest. */
 #include "streams/live/outbox.h"
 
-static ByteReader bytes_from(const Outbox *outbox, size_t offset)
+void parcel_put_bytes(const EventCodec *codec, Text *out, Parcel parcel)
 {
-    return (ByteReader){text_string(&outbox->bytes) + offset, outbox->bytes.length - offset, false};
+    bytes_put_word(out, parcel.number);
+    event_put_bytes(codec, out, &parcel.event);
 }
 
 static Parcel take_parcel(const EventCodec *codec, ByteReader *in)
@@ -11,78 +14,168 @@ static Parcel take_parcel(const EventCodec *codec, ByteReader *in)
     return (Parcel){number, event_take_bytes(codec, in)};
 }
 
-static size_t offset_after(const Outbox *outbox, size_t offset)
-{
-    ByteReader in = bytes_from(outbox, offset);
-    (void)take_parcel(outbox->codec, &in);
-    return outbox->bytes.length - in.left;
-}
-
-void parcel_put_bytes(const EventCodec *codec, Text *out, Parcel parcel)
-{
-    bytes_put_word(out, parcel.number);
-    event_put_bytes(codec, out, &parcel.event);
-}
-
 bool outbox_add(Outbox *outbox, Parcel parcel)
 {
-    if (outbox->bytes.length - outbox->first > OUTBOX_BYTES_LIMIT)
-        return false;
+    size_t offset = outbox->bytes.length;
     parcel_put_bytes(outbox->codec, &outbox->bytes, parcel);
+    size_t length = outbox->bytes.length - offset;
+    vec_push(outbox->bytes.arena, &outbox->slots, {parcel.number, offset, length});
     outbox->count++;
+    outbox->size += length;
     return true;
 }
 
-bool outbox_peek(const Outbox *outbox, Parcel *parcel)
+/* Finding */
+
+/* The position of the first slot whose number is not below this one. */
+static size_t search(const Outbox *outbox, uint64_t number)
 {
-    ByteReader in = bytes_from(outbox, outbox->first_unsent);
-    if (in.left == 0)
+    size_t low = outbox->first, high = outbox->slots.count;
+    while (low < high && outbox->slots.items[low].number < number) {
+        size_t middle = low + (high - low) / 2;
+        if (outbox->slots.items[middle].number < number)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static size_t skip_settled(const Outbox *outbox, size_t position)
+{
+    while (position < outbox->slots.count && outbox->slots.items[position].length == 0)
+        position++;
+    return position;
+}
+
+static OutboxSlot *slot_of(const Outbox *outbox, uint64_t number)
+{
+    size_t position = search(outbox, number);
+    OutboxSlot *slot = position < outbox->slots.count ? &outbox->slots.items[position] : NULL;
+    return slot && slot->number == number && slot->length > 0 ? slot : NULL;
+}
+
+static Parcel parcel_in(const Outbox *outbox, const OutboxSlot *slot)
+{
+    return take_parcel(outbox->codec,
+                       &(ByteReader){outbox->bytes.bytes + slot->offset, slot->length, false});
+}
+
+bool outbox_next(const Outbox *outbox, uint64_t number, Parcel *parcel)
+{
+    size_t position = skip_settled(outbox, search(outbox, number + 1));
+    if (position == outbox->slots.count || number == UINT64_MAX)
         return false;
-    *parcel = take_parcel(outbox->codec, &in);
+    *parcel = parcel_in(outbox, &outbox->slots.items[position]);
     return true;
 }
 
-void outbox_send(Outbox *outbox)
+bool outbox_find(const Outbox *outbox, uint64_t number, Parcel *parcel)
 {
-    outbox->first_unsent = offset_after(outbox, outbox->first_unsent);
+    const OutboxSlot *slot = slot_of(outbox, number);
+    if (slot)
+        *parcel = parcel_in(outbox, slot);
+    return slot != NULL;
 }
 
-void outbox_recall(Outbox *outbox)
+/* Progress is a series of steps, each an address and a number. A step without an address settles
+ * the parcel, and one with an address sets its mark. */
+
+static void put_step(Text *out, const char *address, uint64_t number)
 {
-    outbox->first_unsent = outbox->first;
+    bytes_put_span(out, (ByteReader){address, strlen(address), false});
+    bytes_put_word(out, number);
 }
 
-uint64_t outbox_first_number(const Outbox *outbox)
+static void note_step(Outbox *outbox, const char *address, uint64_t number)
 {
-    ByteReader in = bytes_from(outbox, outbox->first);
-    return outbox->count > 0 ? bytes_take_word(&in) : UINT64_MAX;
+    outbox->progress.arena = outbox->bytes.arena;
+    put_step(&outbox->progress, address, number);
 }
 
-void outbox_drop_first(Outbox *outbox)
+static void close_gaps(Outbox *outbox)
 {
-    outbox->count--;
-    outbox->first = offset_after(outbox, outbox->first);
-    if (outbox->first_unsent < outbox->first)
-        outbox->first_unsent = outbox->first;
-    size_t rest = outbox->bytes.length - outbox->first;
-    if (rest > outbox->first)
-        return;
-    memmove(outbox->bytes.bytes, outbox->bytes.bytes + outbox->first, rest);
-    text_truncate(&outbox->bytes, rest);
-    outbox->first_unsent -= outbox->first;
+    size_t count = 0, offset = 0;
+    vec_each (slot, &outbox->slots) {
+        if (slot->length == 0)
+            continue;
+        memmove(outbox->bytes.bytes + offset, outbox->bytes.bytes + slot->offset, slot->length);
+        slot->offset = offset;
+        offset += slot->length;
+        outbox->slots.items[count++] = *slot;
+    }
+    text_truncate(&outbox->bytes, offset);
+    outbox->slots.count = count;
     outbox->first = 0;
 }
 
+static bool drop(Outbox *outbox, uint64_t number)
+{
+    OutboxSlot *slot = slot_of(outbox, number);
+    if (!slot)
+        return false;
+    outbox->count--;
+    outbox->size -= slot->length;
+    slot->length = 0;
+    outbox->first = skip_settled(outbox, outbox->first);
+    if (outbox->bytes.length > 2 * outbox->size)
+        close_gaps(outbox);
+    return true;
+}
+
+bool outbox_settle(Outbox *outbox, uint64_t number)
+{
+    if (!drop(outbox, number))
+        return false;
+    note_step(outbox, "", number);
+    return true;
+}
+
+void outbox_settle_through(Outbox *outbox, uint64_t number)
+{
+    while (outbox->count > 0 && outbox->slots.items[outbox->first].number <= number)
+        (void)drop(outbox, outbox->slots.items[outbox->first].number);
+}
+
+uint64_t outbox_mark(const Outbox *outbox, const char *address)
+{
+    const uint64_t *mark = table_get(&outbox->marks, address);
+    return mark ? *mark : 0;
+}
+
+static void move_mark(Outbox *outbox, const char *address, size_t length, uint64_t number)
+{
+    Arena *arena = outbox->bytes.arena;
+    uint64_t *mark = table_get_bytes(&outbox->marks, address, length);
+    if (!mark) {
+        mark = NEW(arena, uint64_t);
+        table_put_bytes(arena, &outbox->marks, address, length, mark);
+    }
+    *mark = number;
+}
+
+void outbox_set_mark(Outbox *outbox, const char *address, uint64_t number)
+{
+    move_mark(outbox, address, strlen(address), number);
+    note_step(outbox, address, number);
+}
+
+/* Saving */
+
 void outbox_save(const Outbox *outbox, Text *out)
 {
-    bytes_put_span(out, bytes_from(outbox, outbox->first));
+    bytes_put_word(out, outbox->size);
+    vec_each (slot, &outbox->slots)
+        text_append_bytes(out, outbox->bytes.bytes + slot->offset, slot->length);
 }
 
 void outbox_restore_parcel(Outbox *outbox, const EventCodec *codec, ByteReader *in)
 {
     Parcel parcel = take_parcel(codec, in);
-    in->is_broken =
-        !parcel.event.type || !parcel.event.type->is_output || !outbox_add(outbox, parcel);
+    uint64_t latest = outbox->slots.count > 0 ? vec_last(&outbox->slots).number : 0;
+    in->is_broken = !parcel.event.type || !parcel.event.type->is_output || parcel.number <= latest;
+    if (!in->is_broken)
+        outbox_add(outbox, parcel);
 }
 
 void outbox_restore(Outbox *outbox, const EventCodec *codec, ByteReader *in)
@@ -91,4 +184,58 @@ void outbox_restore(Outbox *outbox, const EventCodec *codec, ByteReader *in)
         outbox_restore_parcel(outbox, codec, &saved);
         in->is_broken = saved.is_broken;
     }
+}
+
+ByteReader outbox_take_progress(Outbox *outbox)
+{
+    ByteReader progress = bytes_of(&outbox->progress);
+    outbox->progress.length = 0;
+    return progress;
+}
+
+void outbox_save_marks(const Outbox *outbox, Text *out)
+{
+    vec_each (mark, &outbox->marks.entries)
+        put_step(out, mark->key, *(const uint64_t *)mark->value);
+}
+
+void outbox_replay_progress(Outbox *outbox, ByteReader *in)
+{
+    while (in->left > 0 && !in->is_broken) {
+        ByteReader address = bytes_take_span(in);
+        uint64_t number = bytes_take_word(in);
+        if (address.left > 0)
+            move_mark(outbox, address.next, address.left, number);
+        else
+            (void)drop(outbox, number);
+    }
+}
+
+/* Going through them in order */
+
+bool outbox_peek(const Outbox *outbox, Parcel *parcel)
+{
+    return outbox_next(outbox, outbox->sent, parcel);
+}
+
+void outbox_send(Outbox *outbox)
+{
+    Parcel parcel;
+    if (outbox_peek(outbox, &parcel))
+        outbox->sent = parcel.number;
+}
+
+void outbox_recall(Outbox *outbox)
+{
+    outbox->sent = 0;
+}
+
+uint64_t outbox_first_number(const Outbox *outbox)
+{
+    return outbox->count > 0 ? outbox->slots.items[outbox->first].number : UINT64_MAX;
+}
+
+void outbox_drop_first(Outbox *outbox)
+{
+    (void)drop(outbox, outbox_first_number(outbox));
 }

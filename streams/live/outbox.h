@@ -1,18 +1,29 @@
 /* The complex events that one recipient has yet to confirm, oldest first. Each has the number that
- * it got when it was emitted, and the numbers rise. */
+ * it got when it was emitted, and the numbers rise. They may be settled in any order. */
 #ifndef STREAMS_LIVE_OUTBOX_H
 #define STREAMS_LIVE_OUTBOX_H
 
+#include "pcpn/base/table.h"
 #include "streams/live/event_bytes.h"
 
-/* About a million events. */
+/* About a million events. The courier gives up the oldest of an outbox that holds more. */
 enum { OUTBOX_BYTES_LIMIT = 64 * 1024 * 1024 };
 
+typedef struct OutboxSlot {
+    uint64_t number;
+    size_t offset, length; /* in the bytes; the length is 0 once it is settled */
+} OutboxSlot;
+
+/* Start one as `{codec, .bytes = {.arena = arena}}`. */
 typedef struct Outbox {
     const EventCodec *codec;
     Text bytes;
-    size_t first, first_unsent; /* offsets in those */
-    size_t count;
+    VEC(OutboxSlot) slots;
+    size_t first;       /* no slot before this one waits */
+    size_t count, size; /* of the parcels that wait, and of their bytes */
+    Table marks;        /* a uint64_t for each address, as for outbox_mark */
+    Text progress;
+    uint64_t sent;
 } Outbox;
 
 typedef struct Parcel {
@@ -22,28 +33,45 @@ typedef struct Parcel {
 
 void parcel_put_bytes(const EventCodec *codec, Text *out, Parcel parcel);
 
-/* False if it is full. */
+/* Its number must be above those before it. */
 bool outbox_add(Outbox *outbox, Parcel parcel);
 
-/* The oldest that is not on its way. False if there is none. */
-bool outbox_peek(const Outbox *outbox, Parcel *parcel);
+/* The oldest with a number above this one, and the one that has it. False if there is none. */
+bool outbox_next(const Outbox *outbox, uint64_t number, Parcel *parcel);
+bool outbox_find(const Outbox *outbox, uint64_t number, Parcel *parcel);
 
-/* That one is now on its way. */
-void outbox_send(Outbox *outbox);
+/* Drops a parcel that is delivered or given up. False if it was not there. */
+bool outbox_settle(Outbox *outbox, uint64_t number);
 
-/* None is on its way any more. */
-void outbox_recall(Outbox *outbox);
+/* Where each parcel goes to several addresses, an address has a mark: it needs none up to that
+ * number. The mark is 0 until it is set. */
+uint64_t outbox_mark(const Outbox *outbox, const char *address);
+void outbox_set_mark(Outbox *outbox, const char *address, uint64_t number);
 
-/* Of the oldest; UINT64_MAX if it is empty. */
-uint64_t outbox_first_number(const Outbox *outbox);
+/* Saving */
 
-void outbox_drop_first(Outbox *outbox);
-
-/* What was on its way is taken back as unsent. */
 void outbox_save(const Outbox *outbox, Text *out);
 
 /* Adds all that an outbox has saved, or one parcel. The codec is that of the saved bytes. */
 void outbox_restore(Outbox *outbox, const EventCodec *codec, ByteReader *in);
 void outbox_restore_parcel(Outbox *outbox, const EventCodec *codec, ByteReader *in);
+
+/* What was settled and marked since the last call, for a journal. It is valid until the outbox
+ * changes. */
+ByteReader outbox_take_progress(Outbox *outbox);
+void outbox_save_marks(const Outbox *outbox, Text *out);
+
+/* Reads to the end of what either of those two has given. */
+void outbox_replay_progress(Outbox *outbox, ByteReader *in);
+
+/* Drops the parcels up to this number. */
+void outbox_settle_through(Outbox *outbox, uint64_t number);
+
+/* For going through them in order */
+bool outbox_peek(const Outbox *outbox, Parcel *parcel);
+void outbox_send(Outbox *outbox);
+void outbox_recall(Outbox *outbox);
+uint64_t outbox_first_number(const Outbox *outbox);
+void outbox_drop_first(Outbox *outbox);
 
 #endif
