@@ -76,6 +76,8 @@ static bool may_relate(Search *search, const Goal *goal, const Expression *left,
         return has_constant ? constants_relate(first, relation, fact.constant) &&
                                   may_hold(search, goal->rest)
                             : may_relate(search, goal, right, mirrored(relation), left);
+    if (compared_type_of_two(left, right) == VALUE_FLOAT)
+        fact.constant = (float)fact.constant;
     if (facts_find_term(&search->facts, (Term){left, goal->claim}, &fact.term) &&
         (has_constant || facts_find_term(&search->facts, (Term){right, goal->claim}, &fact.other)))
         return may_hold_with(search, fact, goal->rest);
@@ -112,6 +114,10 @@ static bool may_be_between(Search *search, const Goal *goal)
         !facts_find_term(&search->facts, (Term){test->operands.items[0], goal->claim}, &low.term) ||
         search->facts.count == MOST_FACTS)
         return may_hold(search, goal->rest);
+    if (compared_type(&test->operands) == VALUE_FLOAT) {
+        a = (float)a;
+        b = (float)b;
+    }
     high.term = low.term;
     low.constant = fmin(a, b);
     high.constant = fmax(a, b);

@@ -5,7 +5,7 @@
 #include "models/cep_reader.h"
 #include "models/check.h"
 
-static const char EVENTS[] = "event A(id: int, x: double, s: string, ok: bool) "
+static const char EVENTS[] = "event A(id: int, x: double, s: string, ok: bool, f: float) "
                              "event B(id: int, x: double) parameter limit = 5 ";
 
 static Model *checked(const char *text)
@@ -87,6 +87,7 @@ static void leaves_possible_conditions_alone(void)
 {
     static const char *const possible[] = {
         "a.x > 1 and a.x < 2",
+        "a.f >= 35.1 and a.f <= 35.09999999",
         "a.x >= 5 and a.x <= 5",
         "a.x > 5 or a.x < 3",
         "a.x != a.x",
