@@ -100,19 +100,15 @@ static void open_listener(Live *live)
         open_broker(live, LISTENING, "--subscribe", options);
 }
 
-static void publish_anew(void *recipients, bool is_resumed)
+static void ignore_session(void *data, bool is_resumed)
 {
-    (void)is_resumed;
-    vec_each (recipient, (Recipients *)recipients)
-        if (recipient->means == BY_MQTT)
-            outbox_recall(&recipient->outbox);
+    (void)data, (void)is_resumed;
 }
 
 static void open_publisher(Live *live)
 {
     Recipients *recipients = &live->state->recipients;
-    BrokerOptions options = {
-        .most_in_flight = MANY_IN_FLIGHT, .on_session = publish_anew, .data = recipients};
+    BrokerOptions options = {.most_in_flight = MANY_IN_FLIGHT, .on_session = ignore_session};
     const char *user = NULL;
     vec_each (recipient, recipients) {
         if (!recipient->is_on || recipient->means != BY_MQTT)
@@ -147,9 +143,16 @@ static bool open_all(Live *live, const Model *model, const Playable *playable, E
         return false;
     open_listener(live);
     open_publisher(live);
+    CourierOptions options = {&state->recipients,
+                              live->brokers[PUBLISHING],
+                              request->live.broker,
+                              state->id,
+                              actions_undelivered_file(session->arena, request),
+                              .is_saved = state->journal != NULL,
+                              .secrets = &live->secrets,
+                              .log = &state->log};
     if (session->diagnostics->errors == 0)
-        live->courier = courier_open(session->arena, &state->recipients, live->brokers[PUBLISHING],
-                                     state->id, &live->secrets, &state->log, session->diagnostics);
+        live->courier = courier_create(session->arena, &options, session->diagnostics);
     return live->courier && session_flush(session);
 }
 
@@ -167,9 +170,8 @@ static void wait_for_news(const Live *live)
 
 static bool let_out(Live *live)
 {
-    if (!live_commit(live->state))
+    if (!live_commit(live->state) || !courier_deliver(live->courier, &live->is_busy))
         return false;
-    live->is_busy = courier_proceed(live->courier);
     for (size_t i = 0; i < CONNECTION_COUNT; i++)
         if (live->brokers[i])
             broker_write(live->brokers[i]);
@@ -209,14 +211,6 @@ static ReadStatus go_round(Live *live)
 
 /* Ending */
 
-static size_t count_undelivered(const Live *live)
-{
-    size_t count = 0;
-    vec_each (recipient, &live->state->recipients)
-        count += recipient->is_on ? recipient->outbox.count - recipient->settled : 0;
-    return count;
-}
-
 /* Events that wait to be sorted go on waiting if there is a state, and more are to come. */
 static bool wind_up(Live *live, bool has_input_ended)
 {
@@ -231,7 +225,7 @@ static bool wind_up(Live *live, bool has_input_ended)
         if (!let_out(live))
             return false;
         double waited = seconds_on(CLOCK_MONOTONIC) - since;
-        if (count_undelivered(live) == 0 ||
+        if (courier_count_waiting(live->courier) == 0 ||
             waited > (interrupt_requested(interrupt) ? HASTY_SECONDS : PATIENT_SECONDS))
             break;
         wait_for_news(live);
@@ -251,20 +245,7 @@ static void give_account(const Live *live)
                  "pcpn: %" PRIu64 " events taken, %" PRIu64 " refused, %" PRIu64 " late, %" PRIu64
                  " repeated",
                  intake->events, intake->refused.count, intake->late.count, intake->repeats);
-    vec_each (recipient, &state->recipients) {
-        uint64_t lost = recipient->refusals.count + recipient->overflows.count;
-        size_t waiting = recipient->outbox.count - recipient->settled;
-        if (lost > 0 || waiting > 0 || (recipient->is_on && !live->request->quiet))
-            log_line(&state->log,
-                     "pcpn: %s: %" PRIu64 " delivered, %" PRIu64 " given up, %zu still waiting",
-                     recipient->label,
-                     recipient->delivered + recipient->settled - recipient->refusals.count, lost,
-                     waiting);
-    }
-    if (!state->journal && count_undelivered(live) > 0) {
-        report_error(live->session->diagnostics, NOWHERE, "what is still waiting is lost");
-        report_hint(live->session->diagnostics, "with --state FILE, the next run delivers it");
-    }
+    courier_finish(live->courier, live->request->quiet);
 }
 
 void live_run(Session *session, const Request *request, const Model *model,

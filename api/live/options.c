@@ -13,6 +13,7 @@ static const char *find_live_option(const LiveOptions *live)
            : live->clock != CLOCK_OF_EVENTS ? "--clock"
            : live->state                    ? "--state"
            : live->secrets                  ? "--secrets"
+           : live->undelivered              ? "--undelivered"
            : live->acts                     ? "--act"
                                             : NULL;
 }
@@ -20,15 +21,14 @@ static const char *find_live_option(const LiveOptions *live)
 static const char *find_replay_option(const Request *request)
 {
     const ReadOptions *reading = &request->reading;
-    return request_scenario_option(request) ? request_scenario_option(request)
-           : request->replication           ? "--replication"
-           : request->until                 ? "--until"
-           : request->report                ? "--report"
-           : request->incidents             ? "--incidents"
-           : request->format == FORMAT_JSON ? "--format json"
-           : reading->columns.count || reading->time || reading->dates || reading->decimal
-               ? "an option for tables"
-               : NULL;
+    return request_scenario_option(request)     ? request_scenario_option(request)
+           : request->replication               ? "--replication"
+           : request->until                     ? "--until"
+           : request->report                    ? "--report"
+           : request->incidents                 ? "--incidents"
+           : request->format == FORMAT_JSON     ? "--format json"
+           : reading->dates || reading->decimal ? "an option for tables"
+                                                : NULL;
 }
 
 bool live_options_fit(Session *session, const Request *request)
