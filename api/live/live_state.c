@@ -13,10 +13,11 @@ typedef enum Record {
     RECORD_EVENT,     /* a receipt and an event */
     RECORD_CLOCK,     /* a time */
     RECORD_PRINTED,   /* all that has been emitted */
-    RECORD_DELIVERED, /* a recipient, and the number up to which it has its events */
+    RECORD_DELIVERED, /* a recipient, and the number up to which it has its events; of format 1 */
     RECORD_FORGOTTEN, /* the receipts */
     RECORD_QUEUED,    /* a recipient, and a parcel that has gone into its outbox */
     RECORD_SESSION,   /* the news of the session at the broker */
+    RECORD_PROGRESS,  /* a recipient, and the progress of its outbox */
     RECORD_KINDS,
 } Record;
 
@@ -31,12 +32,8 @@ static Text *record(LiveState *state, Record kind)
 
 static void queue(LiveState *state, Recipient *recipient, Parcel parcel)
 {
-    if (!outbox_add(&recipient->outbox, parcel)) {
-        if (trouble_is_told(&recipient->overflows))
-            log_line(&state->log,
-                     "pcpn: warning: %s misses an event, since %zu are waiting already",
-                     recipient->label, recipient->outbox.count);
-    } else if (state->journal) {
+    outbox_add(&recipient->outbox, parcel);
+    if (state->journal) {
         bytes_put_word(record(state, RECORD_QUEUED),
                        (uint64_t)(recipient - state->recipients.items));
         parcel_put_bytes(&state->codec, &state->records, parcel);
@@ -114,19 +111,15 @@ void live_forget_receipts(LiveState *state)
     broker_session_forget_receipts(&state->broker_session);
 }
 
-static void drop_delivered(LiveState *state)
+static void record_progress(LiveState *state)
 {
     vec_each (recipient, &state->recipients) {
-        uint64_t number = 0;
-        for (; recipient->settled > 0; recipient->settled--, recipient->delivered++) {
-            number = outbox_first_number(&recipient->outbox);
-            outbox_drop_first(&recipient->outbox);
-        }
-        if (number == 0)
+        ByteReader progress = outbox_take_progress(&recipient->outbox);
+        if (progress.left == 0)
             continue;
-        bytes_put_word(record(state, RECORD_DELIVERED),
+        bytes_put_word(record(state, RECORD_PROGRESS),
                        (uint64_t)(recipient - state->recipients.items));
-        bytes_put_word(&state->records, number);
+        bytes_put_span(&state->records, progress);
     }
 }
 
@@ -147,7 +140,7 @@ static bool write_records(LiveState *state)
 
 bool live_commit(LiveState *state)
 {
-    drop_delivered(state);
+    record_progress(state);
     if (state->broker_session.has_news)
         broker_session_save_news(&state->broker_session, record(state, RECORD_SESSION));
     state->broker_session.has_news = false;
@@ -184,9 +177,18 @@ static Outbox *take_outbox(const LiveState *state, ByteReader *in)
 static void replay_delivery(LiveState *state, ByteReader *in)
 {
     Outbox *outbox = take_outbox(state, in);
-    for (uint64_t number = bytes_take_word(in);
-         outbox && outbox->count > 0 && outbox_first_number(outbox) <= number;)
-        outbox_drop_first(outbox);
+    uint64_t number = bytes_take_word(in);
+    if (outbox)
+        outbox_settle_through(outbox, number);
+}
+
+static void replay_progress(LiveState *state, ByteReader *in)
+{
+    Outbox *outbox = take_outbox(state, in);
+    ByteReader progress = bytes_take_span(in);
+    if (outbox)
+        outbox_replay_progress(outbox, &progress);
+    in->is_broken |= progress.is_broken;
 }
 
 static void replay_queueing(const Restoration *restoration, ByteReader *in)
@@ -237,6 +239,9 @@ static bool replay(const Restoration *restoration, ByteReader *in, size_t headin
             break;
         case RECORD_SESSION:
             broker_session_restore_news(&state->broker_session, in);
+            break;
+        case RECORD_PROGRESS:
+            replay_progress(state, in);
             break;
         case RECORD_KINDS:
             break;

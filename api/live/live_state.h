@@ -64,7 +64,7 @@ bool live_advance(LiveState *state, int64_t time);
 bool live_has_receipt(LiveState *state, uint64_t receipt);
 void live_forget_receipts(LiveState *state);
 
-/* Puts the changes on disk, then prints what they gave, and drops what has been delivered. False
+/* Puts the changes on disk, and then prints what they gave. False
  * also if nobody takes the results any more. */
 bool live_commit(LiveState *state);
 

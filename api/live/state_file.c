@@ -55,6 +55,7 @@ static void write_events(const LiveState *state, Text *out)
         part = begin_part(out, "delivery");
         bytes_put_string(out, recipient->label);
         outbox_save(&recipient->outbox, out);
+        outbox_save_marks(&recipient->outbox, out);
         end_span(out, part);
     }
     part = begin_part(out, "held");
@@ -301,6 +302,7 @@ static void read_events(Restoration *restoration, const Parts *parts, ByteReader
             continue;
         Recipient recipient = {.label = take_name(restoration, &part->bytes)};
         restore_recipient(restoration, recipient, &part->bytes);
+        outbox_replay_progress(&vec_last(&restoration->state->recipients).outbox, &part->bytes);
         in->is_broken |= !bytes_are_spent(&part->bytes);
     }
 }

@@ -195,7 +195,7 @@ static void live_once(Session *session, void *data)
             live_accept(state, &(Event){state->clock, type, &(FieldValue){.integer = 5}}, 0);
     CU_ASSERT(live_advance(state, state->clock) && live_commit(state));
     Outbox *outbox = &recipients.items->outbox;
-    for (Parcel parcel; outbox_peek(outbox, &parcel); outbox_send(outbox))
+    for (Parcel parcel = {0}; outbox_next(outbox, parcel.number, &parcel);)
         text_printf(&life->waiting, "%d:%s=%d ", (int)parcel.number, parcel.event.type->name,
                     (int)parcel.event.fields->integer);
 }
