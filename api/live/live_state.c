@@ -2,6 +2,7 @@
 
 #include "api/live/state_file.h"
 #include "pcpn/base/hash.h"
+#include "streams/live/backlog.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -18,6 +19,9 @@ typedef enum Record {
     RECORD_QUEUED,    /* a recipient, and a parcel that has gone into its outbox */
     RECORD_SESSION,   /* the news of the session at the broker */
     RECORD_PROGRESS,  /* a recipient, and the progress of its outbox */
+    RECORD_SKIPPED,   /* from when to when */
+    RECORD_SPREAD,    /* likewise */
+    RECORD_OFFSET,    /* a source, and the offset of its clock */
     RECORD_KINDS,
 } Record;
 
@@ -43,6 +47,8 @@ static void queue(LiveState *state, Recipient *recipient, Parcel parcel)
 static bool emit(void *data, const Event *event)
 {
     LiveState *state = data;
+    if (feeder_is_repeating(state->feeder))
+        return true;
     Parcel parcel = {++state->emitted, *event};
     event_writer_put(state->writer, event);
     vec_each (recipient, &state->recipients)
@@ -56,7 +62,7 @@ bool live_begin(LiveState *state, int64_t time)
     bytes_put_word(record(state, RECORD_BEGIN), (uint64_t)time);
     state->has_begun = true;
     state->clock = time;
-    return simulation_start(state->simulation, 1, FIRST_REPLICATION, time);
+    return feeder_start(state->feeder, time);
 }
 
 void live_accept(LiveState *state, const Event *event, uint64_t receipt)
@@ -76,11 +82,6 @@ static bool is_due(const LiveState *state, int64_t time)
     return state->held.count > 0 && sorter_first_time(&state->held) <= time;
 }
 
-static bool feed(LiveState *state, const Event *event)
-{
-    return simulation_feed(state->simulation, event, UINT64_MAX) == STOP_TIME;
-}
-
 /* Time that passes without effect needs no record: a replay catches up at the next. */
 bool live_advance(LiveState *state, int64_t time)
 {
@@ -91,10 +92,10 @@ bool live_advance(LiveState *state, int64_t time)
     if (!state->has_begun && !live_begin(state, sorter_first_time(&state->held)))
         return false;
     while (is_due(state, time))
-        if (!feed(state, &sorter_take(&state->held)->event))
+        if (!feeder_feed(state->feeder, &sorter_take(&state->held)->event))
             return false;
     state->clock = time;
-    if (!feed(state, &(Event){.time = time}))
+    if (!feeder_feed(state->feeder, &(Event){.time = time}))
         return false;
     if (has_effect || state->emitted > emitted)
         bytes_put_word(record(state, RECORD_CLOCK), (uint64_t)time);
@@ -109,6 +110,34 @@ bool live_has_receipt(LiveState *state, uint64_t receipt)
 void live_forget_receipts(LiveState *state)
 {
     broker_session_forget_receipts(&state->broker_session);
+}
+
+static void record_period(LiveState *state, Record kind, int64_t from, int64_t to)
+{
+    bytes_put_word(record(state, kind), (uint64_t)from);
+    bytes_put_word(&state->records, (uint64_t)to);
+}
+
+bool live_skip(LiveState *state, int64_t time)
+{
+    if (time <= state->clock)
+        return true;
+    if (!live_advance(state, state->clock)) /* a pattern that starts empty sets its timers */
+        return false;
+    record_period(state, RECORD_SKIPPED, state->clock, time);
+    return feeder_postpone(state->feeder, time - state->clock) && live_advance(state, time);
+}
+
+void live_spread(LiveState *state, int64_t from, int64_t to)
+{
+    record_period(state, RECORD_SPREAD, from, to);
+    backlog_spread(&state->held, from, to);
+}
+
+void live_set_offset(LiveState *state, const char *source, int64_t offset)
+{
+    clock_offset_save(record(state, RECORD_OFFSET), source, offset);
+    clock_offsets_set(&state->offsets, source, offset);
 }
 
 static void record_progress(LiveState *state)
@@ -208,6 +237,14 @@ static void replay_event(const Restoration *restoration, ByteReader *in)
         live_accept(state, &event, receipt);
 }
 
+static void replay_spreading(LiveState *state, ByteReader *in)
+{
+    int64_t from = time_take_bytes(in), to = time_take_bytes(in);
+    in->is_broken |= from < state->clock || to < from;
+    if (!in->is_broken)
+        live_spread(state, from, to);
+}
+
 /* So many bytes of the session's results were there before the first complex event. */
 static bool replay(const Restoration *restoration, ByteReader *in, size_t heading)
 {
@@ -223,6 +260,17 @@ static bool replay(const Restoration *restoration, ByteReader *in, size_t headin
             break;
         case RECORD_CLOCK:
             is_well = live_advance(state, time_take_bytes(in));
+            break;
+        case RECORD_SKIPPED:
+            in->is_broken |= !state->has_begun;
+            is_well = in->is_broken || (live_advance(state, time_take_bytes(in)) &&
+                                        live_skip(state, time_take_bytes(in)));
+            break;
+        case RECORD_SPREAD:
+            replay_spreading(state, in);
+            break;
+        case RECORD_OFFSET:
+            clock_offset_restore(&state->offsets, in);
             break;
         case RECORD_PRINTED:
             text_truncate(&state->session->out, heading);
@@ -373,6 +421,7 @@ LiveState *live_state_create(Session *session, const Request *request, const Mod
     state->request = request;
     state->records.arena = state->snapshot.arena = state->held.arena = arena;
     state->broker_session.arena = arena;
+    state->offsets.arena = arena;
     state->latest = NO_EVENT_YET;
     state->recipients = recipients;
     vec_each (recipient, &recipients)
@@ -384,5 +433,8 @@ LiveState *live_state_create(Session *session, const Request *request, const Mod
     SimulationOptions options = {playable->interface, .on_event = emit, .data = state,
                                  .backend = playable->backend};
     state->simulation = simulation_create(arena, playable->net, &options, session->diagnostics);
-    return state->simulation ? state : NULL;
+    if (!state->simulation)
+        return NULL;
+    state->feeder = feeder_open(arena, state->simulation, &state->memories, types, &state->log);
+    return state;
 }

@@ -8,9 +8,11 @@
 #define API_LIVE_LIVE_STATE_H
 
 #include "api/document.h"
+#include "api/live/feeder.h"
 #include "api/live/memories.h"
 #include "streams/event_writer.h"
 #include "streams/live/broker_session.h"
+#include "streams/live/clock_offsets.h"
 #include "streams/live/courier.h"
 #include "streams/live/journal.h"
 #include "streams/sorter.h"
@@ -25,6 +27,7 @@ typedef struct LiveState {
     const Request *request;
     Logbook log;
     Simulation *simulation;
+    Feeder *feeder;
     EventCodec codec;
     EventWriter *writer;
     Memories memories;
@@ -37,6 +40,7 @@ typedef struct LiveState {
     int64_t clock;  /* once it has begun */
     int64_t latest; /* of the events so far; NO_EVENT_YET before the first */
     Sorter held;    /* those that the clock has not reached */
+    ClockOffsets offsets;
     uint64_t accepted, emitted, printed;
     Recipients recipients;
     BrokerSession broker_session;
@@ -60,6 +64,14 @@ void live_accept(LiveState *state, const Event *event, uint64_t receipt);
 /* Feeds the net the events up to this time, and lets its timers ring. If the run has not begun,
  * it does so with the first event. */
 bool live_advance(LiveState *state, int64_t time);
+
+/* The same for a run that has begun, but the time does not count for what waits for an absence. */
+bool live_skip(LiveState *state, int64_t time);
+
+/* Spreads the held events that are after `from` evenly up to `to`, in their order. */
+void live_spread(LiveState *state, int64_t from, int64_t to);
+
+void live_set_offset(LiveState *state, const char *source, int64_t offset);
 
 bool live_has_receipt(LiveState *state, uint64_t receipt);
 void live_forget_receipts(LiveState *state);

@@ -46,6 +46,13 @@ static void write_session(const LiveState *state, Text *out)
     end_span(out, part);
 }
 
+static void write_offsets(const LiveState *state, Text *out)
+{
+    size_t part = begin_part(out, "offsets");
+    clock_offsets_save(&state->offsets, out);
+    end_span(out, part);
+}
+
 static void write_events(const LiveState *state, Text *out)
 {
     size_t part = begin_part(out, "events");
@@ -101,6 +108,7 @@ bool state_file_write(LiveState *state, Text *out)
     bool is_well = true;
     write_run(state, out);
     write_session(state, out);
+    write_offsets(state, out);
     write_events(state, out);
     if (state->has_begun)
         write_clock(state, out);
@@ -321,6 +329,8 @@ bool state_file_read(Restoration *restoration, ByteReader *in)
     restore_receipts(restoration, bytes_take_word(&session), &session);
     if (session.left > 0)
         broker_session_restore_news(&restoration->state->broker_session, &session);
+    ByteReader offsets = part_named(&parts, "offsets");
+    clock_offsets_restore(&restoration->state->offsets, &offsets);
     Table memories = list_memories(restoration, &parts, in);
     in->is_broken |= !bytes_are_spent(&run) || !bytes_are_spent(&session);
     if (in->is_broken)

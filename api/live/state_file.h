@@ -6,6 +6,7 @@
  *     events     the types of event; all events in the file, in records too, go by this list
  *     run        which clock it goes by, its latest time, and how many events it took and emitted
  *     session    the run's id, which names its session at the broker, and our side of that
+ *     offsets    how far the clocks of sources are off; may be absent
  *     delivery   one for each recipient: its label, and the events that wait for it
  *     held       the events that the clock has not reached
  *     clock      the time, and how many events the net has had; absent until the run has begun
