@@ -127,7 +127,7 @@ Match *cep_read_absences(Arena *arena, Match *match, Diagnostics *diagnostics)
 {
     match = read_absences(arena, match, false);
     const Match *last = match;
-    while (last->kind == MATCH_FOLLOWED_BY)
+    while (last->kind == MATCH_FOLLOWED_BY && last->operands.count > 0)
         last = vec_last(&last->operands);
     if (last != match && is_absence(last)) {
         report_warning(diagnostics, last->at,

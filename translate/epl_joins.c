@@ -32,15 +32,20 @@ static bool can_filter(const Origin *origin, const Expression *key)
     return !origin->match;
 }
 
-/* NULL unless a filter on one of its keys can keep missing ones from pairing. */
-static Expression *key_to_require(const EplWriter *writer, const Expression *equation, size_t side)
+/* The side that a left or a right join may do without. */
+static size_t optional_side(const EplWriter *writer, size_t side)
+{
+    return writer->pattern->from.items[side].join == JOIN_RIGHT ? 0 : side;
+}
+
+/* Whether a filter on the key of that side can keep missing keys from pairing. */
+static bool can_require_key(const EplWriter *writer, const Expression *equation, size_t side)
 {
     const Origin *from = writer->pattern->from.items;
     if (from[side].join == JOIN_FULL || (from[side].join == JOIN_RIGHT && side > 1))
-        return NULL;
-    size_t optional = from[side].join == JOIN_RIGHT ? 0 : side;
-    Expression *key = key_on_side(writer, equation, optional);
-    return can_filter(&from[optional], key) ? key : NULL;
+        return false;
+    size_t optional = optional_side(writer, side);
+    return can_filter(&from[optional], key_on_side(writer, equation, optional));
 }
 
 static bool needs_care(const EplWriter *writer, const Expression *equation, size_t side)
@@ -91,12 +96,12 @@ EplWriter epl_prepare_join(Text *out, EplWriter *writer)
         vec_each (equation, &equations) {
             if (!needs_care(writer, *equation, side))
                 continue;
-            Expression *key = key_to_require(writer, *equation, side);
-            if (key)
-                add_once(writer->arena, &view.required_keys, key);
+            if (can_require_key(writer, *equation, side))
+                add_once(writer->arena, &view.required_keys,
+                         key_on_side(writer, *equation, optional_side(writer, side)));
             else
-                vec_each (operand, &(*equation)->operands)
-                    add_once(writer->arena, &copied, *operand);
+                vec_each (key, &(*equation)->operands)
+                    add_once(writer->arena, &copied, *key);
         }
     }
     if (copied.count == 0)
@@ -132,7 +137,7 @@ static void write_on(Text *out, const EplWriter *writer, size_t side)
         const char *left = epl_spell_expression(writer, keys[0]);
         const char *right = epl_spell_expression(writer, keys[1]);
         text_append(out, each == equations.items ? " on " : " and ");
-        if (needs_care(writer, equation, side) && !key_to_require(writer, equation, side))
+        if (needs_care(writer, equation, side) && !can_require_key(writer, equation, side))
             text_printf(out, "%s = %s and %s = %s", left, spell_stand_in(writer, keys[1]),
                         spell_stand_in(writer, keys[0]), right);
         else

@@ -147,8 +147,8 @@ static bool copies(const EplWriter *writer, const Construction *emit, const Memb
 {
     if (member->members.count != source->members.count)
         return false;
-    for (size_t i = 0; i < member->members.count; i++) {
-        const Member *inner = &member->members.items[i], *other = &source->members.items[i];
+    vec_each (other, &source->members) {
+        const Member *inner = &member->members.items[other - source->members.items];
         if (!string_equal(inner->name, other->name) || !copies(writer, emit, inner, stream, other))
             return false;
     }

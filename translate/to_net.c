@@ -174,7 +174,7 @@ Net *translate_to_net(Arena *arena, const Model *model, const TranslateOptions *
         .model = model,
         .options = options,
         .net = net_create(arena),
-        .interface = {"", "", "", translate_event_types(arena, model)},
+        .interface = {"", "", "", .types = translate_event_types(arena, model)},
         .declarations = {.arena = arena, .names = {.arena = arena}},
         .pages = {.arena = arena},
         .monitors = {.arena = arena},
