@@ -6,8 +6,6 @@
 #include "api/live/intake.h"
 #include "streams/live/pipe_lines.h"
 
-#include <inttypes.h>
-
 enum {
     IDLE_MILLISECONDS = 20,
     BUSY_MILLISECONDS = 1,
@@ -138,7 +136,7 @@ static bool open_all(Live *live, const Model *model, const Playable *playable, E
         live_state_create(session, request, model, playable, recipients, format, chosen);
     if (!state || (request->live.state && !live_state_keep(state, request->live.state)))
         return false;
-    live->intake = intake_open(session, request, state);
+    live->intake = intake_open(session, request, model, state);
     if (!live->intake)
         return false;
     open_listener(live);
@@ -198,15 +196,18 @@ static ReadStatus go_round(Live *live)
     Session *session = live->session;
     if (interrupt_requested(session->host->interrupt))
         return READ_INTERRUPTED;
+    StreamClock *clock = live->intake->clock;
+    stream_clock_tick(clock);
     ReadStatus status =
         live->pipe ? pipe_lines_read(live->pipe, intake_take, live->intake, session->diagnostics)
                    : READ_EVENT;
     if (!read_brokers(live))
         return READ_FAILED;
-    bool can_hear = live->pipe || broker_is_ready(live->brokers[LISTENING]);
-    return live_advance(live->state, intake_horizon(live->intake, can_hear)) && let_out(live)
-               ? status
-               : READ_FAILED;
+    const Broker *broker = live->brokers[LISTENING];
+    double heard_until = live->pipe ? live->pipe->heard_until : broker_heard_until(broker);
+    bool is_connected = live->pipe || broker_is_ready(broker);
+    return stream_clock_advance(clock, heard_until, is_connected) && let_out(live) ? status
+                                                                                   : READ_FAILED;
 }
 
 /* Ending */
@@ -219,7 +220,7 @@ static bool wind_up(Live *live, bool has_input_ended)
     double since = seconds_on(CLOCK_MONOTONIC);
     live->pipe = NULL;
     leave(live, LISTENING);
-    if ((has_input_ended || !state->journal) && !live_advance(state, live->intake->heard_time))
+    if ((has_input_ended || !state->journal) && !stream_clock_finish(live->intake->clock))
         return false;
     for (;;) {
         if (!let_out(live))
@@ -236,18 +237,6 @@ static bool wind_up(Live *live, bool has_input_ended)
     return live_commit(state) && live_compact(state);
 }
 
-static void give_account(const Live *live)
-{
-    const Intake *intake = live->intake;
-    const LiveState *state = live->state;
-    if (!live->request->quiet)
-        log_line(&state->log,
-                 "pcpn: %" PRIu64 " events taken, %" PRIu64 " refused, %" PRIu64 " late, %" PRIu64
-                 " repeated",
-                 intake->events, intake->refused.count, intake->late.count, intake->repeats);
-    courier_finish(live->courier, live->request->quiet);
-}
-
 void live_run(Session *session, const Request *request, const Model *model,
               const Playable *playable, EventFormat format, const bool *chosen)
 {
@@ -261,5 +250,7 @@ void live_run(Session *session, const Request *request, const Model *model,
     if (!is_well && live.state->journal)
         text_truncate(&session->out, 0); /* it is not committed, so the next run finds it again */
     session_flush(session);
-    give_account(&live);
+    if (!request->quiet)
+        intake_give_account(live.intake);
+    courier_finish(live.courier, request->quiet);
 }

@@ -1,5 +1,6 @@
 #include "streams/live/pipe_lines.h"
 
+#include "pcpn/base/clock.h"
 #include "streams/input.h"
 
 #include <errno.h>
@@ -51,8 +52,11 @@ ReadStatus pipe_lines_read(PipeLines *lines, MessageTaker *take, void *data,
                            Diagnostics *diagnostics)
 {
     char block[BLOCK_SIZE];
-    if (poll(&(struct pollfd){.fd = lines->file, .events = POLLIN}, 1, 0) <= 0)
+    double now = seconds_on(CLOCK_BOOTTIME);
+    if (poll(&(struct pollfd){.fd = lines->file, .events = POLLIN}, 1, 0) <= 0) {
+        lines->heard_until = now;
         return READ_EVENT;
+    }
     ssize_t length = read(lines->file, block, sizeof block);
     if (length < 0 && (errno == EINTR || errno == EAGAIN))
         return READ_EVENT;
@@ -68,6 +72,8 @@ ReadStatus pipe_lines_read(PipeLines *lines, MessageTaker *take, void *data,
             finish_line(lines, take, data);
         next = stop ? stop + 1 : end;
     }
+    if (length < BLOCK_SIZE)
+        lines->heard_until = now;
     if (length == 0)
         finish_line(lines, take, data);
     return length == 0 ? READ_END : READ_EVENT;

@@ -8,6 +8,7 @@ typedef struct PipeLines {
     int file;
     const char *name;
     bool is_plain_file;
+    double heard_until; /* all that was written by then has been read; on CLOCK_BOOTTIME */
     uint32_t line;
     Text unfinished; /* of a line that is too long, only enough to tell that */
 } PipeLines;

@@ -1,0 +1,299 @@
+#include "api/live/sources.h"
+
+#include <inttypes.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    MOST_SOURCES = 100 * 1000, /* the rest count as one */
+    MOST_IN_ACCOUNT = 20,
+    LONGEST_VALUE = 100, /* in a source's name */
+    /* A source that is late catches up in so many times its lateness, or in this time at most. */
+    CATCHING_UP = 10,
+    LONGEST_DELAY = 5 * 60 * 1000,
+    /* A distance between stamps that is longer, and so many times the last, is a step of a clock.
+     */
+    USUAL_DISTANCE = 10 * 1000,
+    GROWTH = 4,
+    STEADY_LAG = 1000, /* by which it varies at most, if a clock is slow */
+};
+
+/* Events of one source that keep their distances. The members are of the last one. */
+typedef struct Series {
+    int64_t stamp, time, distance;
+    bool is_moved;   /* its stamp was not on time */
+    bool is_delayed; /* by the one before it */
+    double shrinking;
+} Series;
+
+typedef struct Sender {
+    const char *name;
+    int64_t offset; /* a stamp less this is a time */
+    int64_t newest; /* of those times */
+    Series in_order, overtaken;
+    int64_t late_stamp, lag; /* of the last late event */
+
+    uint64_t corrected, late;
+    int64_t error, worst_lag; /* of its clock, and of its late events */
+} Sender;
+
+typedef VEC(size_t) FieldList;
+
+struct Sources {
+    LiveState *state;
+    StreamClock *clock;
+    int64_t tolerance;
+    FieldList *keys; /* by event type */
+    Table by_name;
+    Text name;
+    Troubles warnings;
+    uint64_t late;
+};
+
+/* Names */
+
+static bool is_grouped_by(const Model *model, const EventType *type, const EventField *field)
+{
+    vec_each (pattern, &model->patterns) {
+        const Stream *stream = pattern_only_stream(pattern);
+        if (stream && string_equal(stream->type_name, type->name))
+            vec_each (key, &pattern->keys)
+                if ((*key)->kind == EXPRESSION_FIELD && string_equal((*key)->name, field->name))
+                    return true;
+    }
+    return false;
+}
+
+static FieldList find_keys(Arena *arena, const Model *model, const EventType *type)
+{
+    FieldList keys = {0};
+    const EventField *fields = type->fields.items;
+    for (size_t i = 0; i < type->fields.count; i++)
+        if ((fields[i].type == FIELD_STRING || fields[i].type == FIELD_INT ||
+             fields[i].type == FIELD_LONG) &&
+            is_grouped_by(model, type, &fields[i]))
+            vec_push(arena, &keys, i);
+    for (size_t i = 0; keys.count == 0 && i < type->fields.count; i++)
+        if (fields[i].type == FIELD_STRING)
+            vec_push(arena, &keys, i);
+    return keys;
+}
+
+static void write_key(Text *out, const EventField *field, const FieldValue *value)
+{
+    text_append(out, field->name);
+    text_append(out, " = ");
+    if (value->is_null) {
+        text_append(out, "null");
+    } else if (field->type == FIELD_STRING) {
+        size_t length = value->string.length < LONGEST_VALUE ? value->string.length : LONGEST_VALUE;
+        text_append_char(out, '"');
+        if (length > 0)
+            text_append_bytes(out, value->string.bytes, strnlen(value->string.bytes, length));
+        text_append_char(out, '"');
+    } else {
+        text_printf(out, "%" PRId64, value->integer);
+    }
+}
+
+/* As in `CO(room = "A1") on rooms/A1/co`. It is valid until the next call. */
+static const char *name_source(Sources *sources, const Message *message, const Event *event)
+{
+    Text *name = &sources->name;
+    text_truncate(name, 0);
+    text_append(name, event->type ? event->type->name : "the time");
+    if (event->type) {
+        const FieldList *keys = &sources->keys[event->type - sources->state->codec.types->items];
+        vec_each (key, keys) {
+            text_append(name, key == keys->items ? "(" : ", ");
+            write_key(name, &event->type->fields.items[*key], &event->fields[*key]);
+        }
+        text_append(name, keys->count > 0 ? ")" : "");
+    }
+    if (message->subscription) {
+        text_append(name, " on ");
+        text_append(name, message->origin);
+    }
+    return name->bytes;
+}
+
+static Sender *add_sender(Sources *sources, const char *name)
+{
+    Arena *arena = sources->state->session->arena;
+    Sender *sender = NEW(arena, Sender);
+    table_put(arena, &sources->by_name, name, sender);
+    *sender = (Sender){vec_last(&sources->by_name.entries).key, .newest = NO_EVENT_YET,
+                       .late_stamp = NO_EVENT_YET};
+    return sender;
+}
+
+Sources *sources_open(LiveState *state, const Model *model, StreamClock *clock, int64_t tolerance)
+{
+    Arena *arena = state->session->arena;
+    const EventTypes *types = state->codec.types;
+    Sources *sources = NEW(arena, Sources);
+    *sources = (Sources){state, clock, tolerance, NEW_ARRAY(arena, FieldList, types->count),
+                         .name = {.arena = arena}};
+    for (size_t i = 0; i < types->count; i++)
+        sources->keys[i] = find_keys(arena, model, &types->items[i]);
+    vec_each (entry, &state->offsets.by_source.entries) {
+        int64_t offset = *(const int64_t *)entry->value;
+        if (*entry->key && offset != 0 && !table_get(&sources->by_name, entry->key))
+            add_sender(sources, entry->key)->offset = offset;
+    }
+    return sources;
+}
+
+/* Words */
+
+typedef struct Amount {
+    char text[32];
+} Amount;
+
+static Amount roughly(int64_t milliseconds)
+{
+    const TimeUnit *unit = time_unit_at(0);
+    for (size_t i = 1; time_unit_at(i) && 2 * time_unit_at(i)->milliseconds <= llabs(milliseconds);
+         i++)
+        unit = time_unit_at(i);
+    Amount amount;
+    snprintf(amount.text, sizeof amount.text, "%.0f %s",
+             (double)llabs(milliseconds) / (double)unit->milliseconds, unit->plural);
+    return amount;
+}
+
+static const char *direction_of(int64_t error)
+{
+    return error > 0 ? "ahead" : "behind";
+}
+
+uint64_t sources_count_late(const Sources *sources)
+{
+    return sources->late;
+}
+
+void sources_give_account(const Sources *sources)
+{
+    const Logbook *log = &sources->state->log;
+    size_t count = 0;
+    vec_each (entry, &sources->by_name.entries) {
+        const Sender *sender = entry->value;
+        if (sender->corrected + sender->late == 0 || count++ >= MOST_IN_ACCOUNT)
+            continue;
+        if (sender->corrected > 0)
+            log_line(log, "pcpn: %s: its clock was %s %s, %" PRIu64 " corrected", sender->name,
+                     roughly(sender->error).text, direction_of(sender->error), sender->corrected);
+        if (sender->late > 0)
+            log_line(log, "pcpn: %s: %" PRIu64 " late, by up to %s", sender->name, sender->late,
+                     roughly(sender->worst_lag).text);
+    }
+    if (count > MOST_IN_ACCOUNT)
+        log_line(log, "pcpn: %zu more sources were late, or had clocks that were off",
+                 count - MOST_IN_ACCOUNT);
+}
+
+/* Placing */
+
+static void set_offset(Sources *sources, Sender *sender, int64_t offset, int64_t error)
+{
+    if (offset != 0 && sender->offset == 0 && trouble_is_told(&sources->warnings))
+        log_line(&sources->state->log,
+                 "pcpn: warning: the clock of %s is %s %s, so its times are corrected",
+                 sender->name, roughly(error).text, direction_of(error));
+    sender->offset = offset;
+    sender->error = offset != 0 ? error : sender->error;
+    live_set_offset(sources->state, sender->name, offset);
+}
+
+/* A buffer is sent faster than it was filled, but a slow clock lags by as much each time. */
+static bool lags_steadily(const Sources *sources, const Sender *sender, int64_t stamp, int64_t lag)
+{
+    int64_t change = llabs(lag - sender->lag);
+    return stream_clock_is_current(sources->clock) && sender->late_stamp != NO_EVENT_YET &&
+           change <= STEADY_LAG && GROWTH * change < stamp - sender->late_stamp;
+}
+
+/* The event counts at the given time. If its clock proves slow, the next ones count a little after
+ * the horizon: that leaves room for jitter, and no hole that would look like a silence. */
+static void note_lateness(Sources *sources, Sender *sender, int64_t stamp, int64_t time)
+{
+    int64_t lag = stream_clock_present(sources->clock) - stamp, delay = lag + sender->offset;
+    if (lags_steadily(sources, sender, stamp, lag))
+        set_offset(sources, sender, stamp - time - sources->tolerance / GROWTH, -lag);
+    else if (sender->late == 0 && trouble_is_told(&sources->warnings))
+        log_line(&sources->state->log,
+                 "pcpn: warning: %s is %s late, so it counts at a later time than it says",
+                 sender->name, roughly(delay).text);
+    sender->late_stamp = stamp;
+    sender->lag = lag;
+    sender->worst_lag = delay > sender->worst_lag ? delay : sender->worst_lag;
+    sender->late++;
+    sources->late++;
+}
+
+static int64_t at_most(int64_t value, int64_t most)
+{
+    return value < most ? value : most;
+}
+
+/* Returns the time, which is put off if it would be too near to that of the event before. */
+static int64_t keep_distance(Series *series, int64_t stamp, int64_t time, bool is_moved,
+                             int64_t lateness)
+{
+    int64_t grown = GROWTH * series->distance, spaced = time;
+    int64_t distance =
+        at_most(llabs(stamp - series->stamp), is_moved != series->is_moved ? series->distance
+                                              : grown > USUAL_DISTANCE     ? grown
+                                                                           : USUAL_DISTANCE);
+    if (series->is_delayed || (is_moved && series->is_moved))
+        spaced = at_most(series->time + (int64_t)(series->shrinking * (double)distance),
+                         time + LONGEST_DELAY);
+    bool is_delayed = spaced > time;
+    double shrinking =
+        fmin(CATCHING_UP / (CATCHING_UP + 1.0), LONGEST_DELAY / (LONGEST_DELAY + (double)lateness));
+    *series = (Series){stamp,      is_delayed ? spaced : time,
+                       distance,   is_moved,
+                       is_delayed, is_delayed ? series->shrinking : shrinking};
+    return series->time;
+}
+
+static int64_t place(Sources *sources, Sender *sender, int64_t stamp)
+{
+    StreamClock *clock = sources->clock;
+    Timing timing = stream_clock_judge(clock, stamp - sender->offset);
+    if (timing != ON_TIME && stream_clock_judge(clock, stamp) == ON_TIME) {
+        set_offset(sources, sender, 0, 0);
+        timing = ON_TIME;
+    }
+    int64_t said = stamp - sender->offset, time = stream_clock_follow(clock, said);
+    if (timing == TOO_EARLY) {
+        set_offset(sources, sender, stamp - time, stamp - time);
+        said = time;
+    } else if (timing == TOO_LATE) {
+        note_lateness(sources, sender, stamp, time);
+    }
+    sender->corrected += sender->offset != 0;
+    sender->error = sender->error != 0 ? sender->error : sender->offset;
+    bool is_overtaken = said < sender->newest;
+    if (is_overtaken && timing == ON_TIME)
+        return time;
+    sender->newest = is_overtaken ? sender->newest : said;
+    return keep_distance(is_overtaken ? &sender->overtaken : &sender->in_order, stamp, time,
+                         timing != ON_TIME, time - said);
+}
+
+int64_t sources_place(Sources *sources, const Message *message, const Event *event)
+{
+    Table *all = &sources->by_name;
+    bool is_on_time = stream_clock_judge(sources->clock, event->time) == ON_TIME;
+    if (is_on_time && all->entries.count == 0)
+        return stream_clock_follow(sources->clock, event->time);
+    const char *name = name_source(sources, message, event);
+    Sender *sender = table_get(all, name);
+    if (!sender && is_on_time)
+        return stream_clock_follow(sources->clock, event->time);
+    if (!sender && all->entries.count >= MOST_SOURCES)
+        sender = table_get(all, name = "further sources");
+    return place(sources, sender ? sender : add_sender(sources, name), event->time);
+}
