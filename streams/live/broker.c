@@ -1,321 +1,483 @@
+/* A round of attempts takes each route to the broker in turn, by MQTT 5 and, if that is not
+ * understood, by 3.1.1. Rounds that fail are followed by ever longer pauses.
+ *
+ * A probe is a request that has no effect, to end a subscription that we never make. The broker
+ * answers it after all that we sent before. libmosquitto has no call for a ping. */
 #include "streams/live/broker.h"
 
 #include "pcpn/base/clock.h"
-#include "pcpn/base/hash.h"
-#include "pcpn/base/shared_library.h"
+#include "streams/live/broker_address.h"
+#include "streams/live/publisher.h"
+#include "streams/live/subscriber.h"
 
 #include <errno.h>
 #include <math.h>
-#include <mosquitto.h>
 #include <stdio.h>
-#include <stdlib.h>
 
-// clang-format off
-#define CALLS(X) \
-    X(lib_init) X(lib_cleanup) X(new) X(destroy) X(threaded_set) X(int_option) X(username_pw_set) \
-    X(tls_set) X(connect_with_flags_callback_set) X(subscribe_callback_set) X(message_callback_set) \
-    X(publish_callback_set) X(log_callback_set) X(connect_async) X(disconnect) X(subscribe) \
-    X(publish) X(socket) X(want_write) X(loop_read) X(loop_write) X(loop_misc) X(strerror) \
-    X(connack_string)
-#define MEMBER(name) IMPORTED(mosquitto_, name)
 #define ENTRY(name) IMPORT(Mosquitto, mosquitto_, name)
-typedef struct Mosquitto { CALLS(MEMBER) } Mosquitto;
-static const Import IMPORTS[] = {CALLS(ENTRY) {0}};
-// clang-format on
+static const Import IMPORTS[] = {MOSQUITTO_CALLS(ENTRY){0}};
 
-enum { PLAIN_PORT = 1883, TLS_PORT = 8883, KEEP_ALIVE_SECONDS = 30, CONNECT_SECONDS = 15 };
-enum { REFUSED_FOR_NOW = 3, SESSION_PRESENT = 1, SUBSCRIPTION_REFUSED = 0x80 };
-static const double FIRST_PAUSE = 0.1, LONGEST_PAUSE = 5;
+enum {
+    KEEP_ALIVE_SECONDS = 30,
+    CONNECT_SECONDS = 15,
+    SESSION_PRESENT = 1,
+    /* So many brief connections in a row mean a rival, if the broker says so, and if it does not.
+     */
+    STATED_TAKEOVERS = 3,
+    SILENT_TAKEOVERS = 6,
+};
+
+static const double FIRST_PAUSE = 0.1, LONGEST_PAUSE = 5, BRIEF_SECONDS = 1.5;
+static const char PROBE_FILTER[] = "pcpn-probe/never-subscribed";
 
 typedef enum Standing { AWAY, CONNECTING, CONNECTED } Standing;
 
-typedef struct Flight {
-    int id;
-    size_t *confirmed;
-} Flight;
+/* What the library has called back with. */
+typedef struct Callback {
+    int code, flags;
+    const struct mosquitto_message *message;
+    const mosquitto_property *properties;
+} Callback;
 
 struct Broker {
-    Mosquitto call;
-    struct mosquitto *client;
+    MqttClient client;
     BrokerOptions options;
     Arena *arena;
     Diagnostics *diagnostics;
-    const char *host;
-    int port;
-    bool has_tls;
+    BrokerAddress address;
+    Subscriber *subscriber;
+    Publisher *publisher;
 
     Standing standing;
+    Routes routes;
+    size_t route;      /* the one being tried; their count between rounds */
     double due, pause; /* when to try again, or to give this try up */
-    size_t unconfirmed_subscriptions;
-    bool is_resumed, was_ready, has_complained, is_refused, lacks_memory;
-    char complaint[200]; /* the library's first word on the present trouble */
+    double connected_at;
+    int reason_code; /* with which the broker has refused or ended this connection */
+    int takeovers;   /* in a row */
+    bool was_ready, has_settled, knows_version_5, has_complained;
+    bool has_failed, lacks_memory;
+    char complaint[200]; /* the first word on the present trouble */
 
-    const struct mosquitto_message *arrival;
+    Callback callback;
     size_t arrivals;
-    VEC(Flight) flights;
-    size_t unwritten; /* messages, since the library last had nothing to write */
+    int probe_id; /* 0 if none is on its way */
+    bool is_flagged_as_new, is_deaf;
+    size_t *confirmed[FLIGHTS_LIMIT], sent;
 };
 
-/* What the library calls. No allocation may jump out of it. */
+static void complain(Broker *broker, const char *complaint)
+{
+    if (!*broker->complaint)
+        snprintf(broker->complaint, sizeof broker->complaint, "%s", complaint);
+}
 
 static void note_readiness(Broker *broker)
 {
-    if (!broker_is_ready(broker))
+    if (broker->has_failed || !broker_is_ready(broker))
         return;
     log_line(broker->options.log, "pcpn: %s to %s",
              broker->options.subscriptions.count > 0 ? "listening" : "publishing",
              broker->options.address);
     broker->was_ready = true;
     broker->has_complained = false;
-    broker->pause = 0;
+    if (broker->takeovers < SILENT_TAKEOVERS)
+        broker->pause = 0;
 }
 
-static void announce_session(void *data)
+static bool refuses_version(const Broker *broker)
 {
-    const Broker *broker = data;
-    broker->options.on_session(broker->options.data, broker->is_resumed);
+    return broker->reason_code == MQTT_RC_UNSUPPORTED_PROTOCOL_VERSION ||
+           broker->reason_code == CONNACK_REFUSED_PROTOCOL_VERSION;
 }
 
-static void on_connect(struct mosquitto *client, void *data, int code, int flags)
+/* A broker that has once let us in may only be starting up, so then no refusal is final. */
+static void note_refusal(Broker *broker, int code)
+{
+    const Mosquitto *call = &broker->client.call;
+    broker->reason_code = code;
+    if (broker->client.is_version_5 && refuses_version(broker))
+        return;
+    complain(broker,
+             code >= MQTT_RC_UNSPECIFIED ? call->reason_string(code) : call->connack_string(code));
+    bool is_for_now = code == CONNACK_REFUSED_SERVER_UNAVAILABLE ||
+                      code == MQTT_RC_SERVER_UNAVAILABLE || code == MQTT_RC_SERVER_BUSY ||
+                      code == MQTT_RC_QUOTA_EXCEEDED || code == MQTT_RC_CONNECTION_RATE_EXCEEDED;
+    if (is_for_now || broker->was_ready)
+        return;
+    report_error(broker->diagnostics, NOWHERE, "%s refuses us: %s", broker->options.address,
+                 broker->complaint);
+    report_hint(broker->diagnostics, "see to PCPN_MQTT_USER and PCPN_MQTT_PASSWORD");
+    broker->has_failed = true;
+}
+
+static void take_connack(void *data)
 {
     Broker *broker = data;
-    const BrokerOptions *options = &broker->options;
-    if (code != 0) {
-        snprintf(broker->complaint, sizeof broker->complaint, "%s",
-                 broker->call.connack_string(code));
-        broker->is_refused = !broker->was_ready && code != REFUSED_FOR_NOW;
+    const Callback *connack = &broker->callback;
+    bool is_resumed = connack->flags & SESSION_PRESENT;
+    if (connack->code != 0) {
+        note_refusal(broker, connack->code);
         return;
     }
     broker->standing = CONNECTED;
-    broker->is_resumed = flags & SESSION_PRESENT;
-    broker->lacks_memory |= !arena_protect(broker->arena, announce_session, broker);
-    broker->unconfirmed_subscriptions = options->subscriptions.count;
-    vec_each (subscription, &options->subscriptions) {
-        int error = broker->call.subscribe(client, NULL, subscription->filter, options->qos);
-        if (error)
-            snprintf(broker->complaint, sizeof broker->complaint, "%s",
-                     broker->call.strerror(error));
-        broker->is_refused |= error != 0;
-    }
+    broker->connected_at = seconds_on(CLOCK_MONOTONIC);
+    broker->knows_version_5 = broker->client.is_version_5;
+    *broker->complaint = '\0';
+    if (broker->options.on_session)
+        broker->options.on_session(broker->options.data, is_resumed);
+    publisher_connect(broker->publisher, connack->properties);
+    broker->has_failed |= !subscriber_connect(broker->subscriber, is_resumed, connack->properties);
     note_readiness(broker);
 }
 
-static void on_subscribe(struct mosquitto *client, void *data, int id, int count,
-                         const int *granted)
+static void take_suback(void *data)
 {
-    (void)client, (void)id;
     Broker *broker = data;
-    if (count < 1 || *granted == SUBSCRIPTION_REFUSED) {
-        snprintf(broker->complaint, sizeof broker->complaint, "a subscription is not allowed");
-        broker->is_refused = true;
-    } else if (broker->unconfirmed_subscriptions > 0) {
-        broker->unconfirmed_subscriptions--;
-        note_readiness(broker);
-    }
+    broker->has_failed |= !subscriber_note_answer(broker->subscriber, broker->callback.code);
+    note_readiness(broker);
 }
 
-static void hand_on(void *data)
+static void take_message(void *data)
 {
     const Broker *broker = data;
-    const struct mosquitto_message *arrival = broker->arrival;
-    Message message = {
-        arrival->topic,
-        .payload = {arrival->payload ? arrival->payload : "", (size_t)arrival->payloadlen},
-        .subscription = subscriptions_match(&broker->options.subscriptions, arrival->topic)};
-    uint64_t parts[] = {(uint64_t)arrival->mid, hash_bytes(arrival->topic, strlen(arrival->topic)),
-                        hash_bytes(message.payload.bytes, message.payload.length)};
-    message.receipt = arrival->qos > 0 ? hash_bytes(parts, sizeof parts) | 1 : 0;
-    /* The broker may still hold subscriptions that this client's id no longer asks for. */
-    if (message.subscription)
-        broker->options.take(broker->options.data, &message);
+    subscriber_take(broker->subscriber, broker->callback.message, broker->callback.properties,
+                    !broker->is_flagged_as_new);
 }
 
-/* A retained message is old news, and would come again with each connection. */
-static void on_message(struct mosquitto *client, void *data,
-                       const struct mosquitto_message *arrival)
+/* What the library calls. No allocation may jump out of it. */
+
+static void call_back(Broker *broker, void (*take)(void *data), Callback callback)
 {
-    (void)client;
-    Broker *broker = data;
-    broker->arrivals++;
-    broker->arrival = arrival;
-    if (!arrival->retain && !broker->lacks_memory)
-        broker->lacks_memory = !arena_protect(broker->arena, hand_on, broker);
+    broker->callback = callback;
+    if (!broker->lacks_memory && !broker->has_failed)
+        broker->lacks_memory = !arena_protect(broker->arena, take, broker);
 }
 
-static void on_publish(struct mosquitto *client, void *data, int id)
+static void on_connect(struct mosquitto *handle, void *data, int code, int flags,
+                       const mosquitto_property *properties)
 {
-    (void)client;
+    (void)handle;
+    call_back(data, take_connack, (Callback){code, flags, .properties = properties});
+}
+
+/* A lower code is an error of the library's own, which the call returns too. */
+static void on_disconnect(struct mosquitto *handle, void *data, int code,
+                          const mosquitto_property *properties)
+{
+    (void)handle, (void)properties;
     Broker *broker = data;
-    vec_each (flight, &broker->flights) {
-        if (flight->id == id) {
-            ++*flight->confirmed;
-            const Flight *end = broker->flights.items + broker->flights.count--;
-            memmove(flight, flight + 1, (size_t)(end - flight - 1) * sizeof *flight);
-            return;
-        }
+    if (code >= MQTT_RC_UNSPECIFIED) {
+        broker->reason_code = code;
+        complain(broker, broker->client.call.reason_string(code));
     }
 }
 
-static void on_log(struct mosquitto *client, void *data, int level, const char *text)
+static void on_subscribe(struct mosquitto *handle, void *data, int id, int count,
+                         const int *granted)
 {
-    (void)client;
+    (void)handle, (void)id;
+    call_back(data, take_suback, (Callback){.code = count > 0 ? *granted : MQTT_RC_UNSPECIFIED});
+}
+
+static void on_unsubscribe(struct mosquitto *handle, void *data, int id)
+{
+    (void)handle;
     Broker *broker = data;
-    if (level == MOSQ_LOG_ERR && !*broker->complaint)
-        snprintf(broker->complaint, sizeof broker->complaint, "%s", text);
+    if (id != broker->probe_id)
+        return;
+    broker->probe_id = 0;
+    subscriber_note_probe_answer(broker->subscriber);
+    publisher_note_probe_answer(broker->publisher);
+}
+
+static void on_message(struct mosquitto *handle, void *data,
+                       const struct mosquitto_message *message,
+                       const mosquitto_property *properties)
+{
+    Broker *broker = data;
+    broker->arrivals++;
+    if (!broker->is_deaf)
+        call_back(broker, take_message, (Callback){.message = message, .properties = properties});
+    broker->is_flagged_as_new = false;
+    if (!subscriber_expects_repeats(broker->subscriber)) /* a line for each packet is costly */
+        broker->client.call.log_callback_set(handle, NULL);
+}
+
+static void on_publish(struct mosquitto *handle, void *data, int id, int code,
+                       const mosquitto_property *properties)
+{
+    (void)handle, (void)properties;
+    const Broker *broker = data;
+    publisher_note_answer(broker->publisher, id, code);
+}
+
+/* The library shows a message's DUP flag only here, just before the message. */
+static void on_log(struct mosquitto *handle, void *data, int level, const char *text)
+{
+    (void)handle;
+    static const char ARRIVAL[] = " received PUBLISH (d";
+    Broker *broker = data;
+    const char *arrival = strstr(text, ARRIVAL);
+    if (level == MOSQ_LOG_ERR)
+        complain(broker, text);
+    else if (arrival)
+        broker->is_flagged_as_new = arrival[strlen(ARRIVAL)] == '0';
 }
 
 /* Opening */
 
-static bool read_address(Broker *broker)
-{
-    Span address = span_of(broker->options.address);
-    broker->has_tls = span_starts_with(address, "mqtts://");
-    if (!broker->has_tls && !span_starts_with(address, "mqtt://"))
-        return false;
-    const char *host = strchr(address.bytes, '/') + 2;
-    bool is_bracketed = *host == '[';
-    size_t length = strcspn(host += is_bracketed, is_bracketed ? "]" : ":/");
-    const char *rest = host + length + (is_bracketed && host[length]);
-    char *end = NULL;
-    long port = *rest == ':' ? strtol(rest + 1, &end, 10) : broker->has_tls ? TLS_PORT : PLAIN_PORT;
-    broker->host = string_copy(broker->arena, host, length);
-    broker->port = (int)port;
-    return length > 0 && !strchr(host, '@') && !*(end ? end : rest) && port > 0 &&
-           port <= UINT16_MAX;
-}
-
-static int secure(Broker *broker)
+static int secure(const Broker *broker)
 {
     const Secrets *secrets = broker->options.secrets;
     const char *authority = secret_named(secrets, "PCPN_MQTT_CA");
-    return broker->call.tls_set(broker->client, authority, authority ? NULL : "/etc/ssl/certs",
-                                secret_named(secrets, "PCPN_MQTT_CERTIFICATE"),
-                                secret_named(secrets, "PCPN_MQTT_KEY"), NULL);
+    return broker->client.call.tls_set(broker->client.handle, authority,
+                                       authority ? NULL : "/etc/ssl/certs",
+                                       secret_named(secrets, "PCPN_MQTT_CERTIFICATE"),
+                                       secret_named(secrets, "PCPN_MQTT_KEY"), NULL);
+}
+
+/* In MQTT 5 a session ends with its connection, unless the CONNECT says otherwise. The library
+ * takes that only in a call that waits; but without a host, it keeps the property and returns at
+ * once. */
+static int ask_for_lasting_session(const MqttClient *client)
+{
+    mosquitto_property *properties = NULL;
+    int error =
+        client->call.property_add_int32(&properties, MQTT_PROP_SESSION_EXPIRY_INTERVAL, UINT32_MAX);
+    if (!error)
+        error = client->call.connect_bind_v5(client->handle, NULL, 0, 0, NULL, properties);
+    client->call.property_free_all(&properties);
+    return error == MOSQ_ERR_INVAL ? MOSQ_ERR_SUCCESS : error;
+}
+
+/* Each attempt has a new client, so the library never sends anything again by itself. Returns the
+ * library's verdict. */
+static int renew_client(Broker *broker)
+{
+    MqttClient *client = &broker->client;
+    const Mosquitto *call = &client->call;
+    const BrokerOptions *options = &broker->options;
+    struct mosquitto *handle = call->new (options->client_id, !options->client_id, broker);
+    if (!handle)
+        return errno == EINVAL ? MOSQ_ERR_INVAL : MOSQ_ERR_NOMEM;
+    call->destroy(client->handle);
+    client->handle = handle;
+    call->threaded_set(handle, true); /* it then only queues what it has to send */
+    call->int_option(handle, MOSQ_OPT_PROTOCOL_VERSION,
+                     client->is_version_5 ? MQTT_PROTOCOL_V5 : MQTT_PROTOCOL_V311);
+    call->int_option(handle, MOSQ_OPT_TCP_NODELAY, 1);
+    call->int_option(handle, MOSQ_OPT_SEND_MAXIMUM, FLIGHTS_LIMIT);
+    call->int_option(handle, MOSQ_OPT_RECEIVE_MAXIMUM, BROKER_BATCH);
+    call->username_pw_set(handle, secret_named(options->secrets, "PCPN_MQTT_USER"),
+                          secret_named(options->secrets, "PCPN_MQTT_PASSWORD"));
+    call->connect_v5_callback_set(handle, on_connect);
+    call->disconnect_v5_callback_set(handle, on_disconnect);
+    call->subscribe_callback_set(handle, on_subscribe);
+    call->unsubscribe_callback_set(handle, on_unsubscribe);
+    call->message_v5_callback_set(handle, on_message);
+    call->publish_v5_callback_set(handle, on_publish);
+    call->log_callback_set(handle, on_log);
+    int error = broker->address.has_tls ? secure(broker) : MOSQ_ERR_SUCCESS;
+    return !error && options->client_id && client->is_version_5 ? ask_for_lasting_session(client)
+                                                                : error;
 }
 
 static void release(void *data)
 {
-    Broker *broker = data;
-    broker->call.destroy(broker->client);
-    broker->call.lib_cleanup();
-}
-
-/* Returns the library's verdict. */
-static int renew_client(Broker *broker)
-{
-    const Mosquitto *call = &broker->call;
-    const BrokerOptions *options = &broker->options;
-    struct mosquitto *client = call->new (options->client_id, !options->client_id, broker);
-    if (!client)
-        return errno == EINVAL ? MOSQ_ERR_INVAL : MOSQ_ERR_NOMEM;
-    call->destroy(broker->client);
-    broker->client = client;
-    broker->flights.count = 0;
-    call->threaded_set(client, true); /* it then only queues what it has to send */
-    call->int_option(client, MOSQ_OPT_TCP_NODELAY, 1);
-    call->int_option(client, MOSQ_OPT_SEND_MAXIMUM, (int)options->most_in_flight);
-    call->username_pw_set(client, secret_named(options->secrets, "PCPN_MQTT_USER"),
-                          secret_named(options->secrets, "PCPN_MQTT_PASSWORD"));
-    call->connect_with_flags_callback_set(client, on_connect);
-    call->subscribe_callback_set(client, on_subscribe);
-    call->message_callback_set(client, on_message);
-    call->publish_callback_set(client, on_publish);
-    call->log_callback_set(client, on_log);
-    return broker->has_tls ? secure(broker) : MOSQ_ERR_SUCCESS;
+    const MqttClient *client = data;
+    client->call.destroy(client->handle);
+    client->call.lib_cleanup();
 }
 
 Broker *broker_open(Arena *arena, const BrokerOptions *options, Diagnostics *diagnostics)
 {
     Broker *broker = NEW(arena, Broker);
+    MqttClient *client = &broker->client;
     *broker = (Broker){.options = *options, .arena = arena, .diagnostics = diagnostics};
-    vec_reserve(arena, &broker->flights, options->most_in_flight);
-    if (!read_address(broker)) { /* it is not quoted, since it may hold a password */
+    /* The address is not quoted, since it may hold a password. */
+    if (!broker_address_parse(arena, options->address, &broker->address)) {
         report_error(diagnostics, NOWHERE,
                      "--broker takes mqtt://HOST[:PORT] or mqtts://HOST[:PORT]");
         report_hint(diagnostics, "a name and password go in PCPN_MQTT_USER and PCPN_MQTT_PASSWORD");
         return NULL;
     }
-    const char *obstacle = shared_library_load("libmosquitto.so.1", IMPORTS, &broker->call);
+    if (!subscriptions_fit(&options->subscriptions, diagnostics))
+        return NULL;
+    const char *obstacle = shared_library_load("libmosquitto.so.1", IMPORTS, &client->call);
     if (obstacle) {
         report_error(diagnostics, NOWHERE, "MQTT needs libmosquitto: %s", obstacle);
         report_hint(diagnostics, "on Debian, install libmosquitto1");
         return NULL;
     }
-    broker->call.lib_init();
-    arena_defer(arena, release, broker);
+    client->call.lib_init();
+    arena_defer(arena, release, client);
+    broker->subscriber = subscriber_create(arena, client, &broker->options, diagnostics);
+    broker->publisher = publisher_create(arena, client, &broker->options);
     int error = renew_client(broker);
     if (error == MOSQ_ERR_SUCCESS)
         return broker;
     report_error(diagnostics, NOWHERE, "cannot set up the MQTT client: %s",
-                 broker->call.strerror(error));
-    if (broker->has_tls)
+                 client->call.strerror(error));
+    if (broker->address.has_tls)
         report_hint(diagnostics, "see to the files in PCPN_MQTT_CA, _CERTIFICATE and _KEY");
     return NULL;
 }
 
 /* Keeping the connection */
 
-bool broker_is_ready(const Broker *broker)
+static void end_round(Broker *broker)
 {
-    return broker->standing == CONNECTED && broker->unconfirmed_subscriptions == 0;
-}
-
-double broker_heard_until(const Broker *broker)
-{
-    return broker_is_ready(broker) ? seconds_on(CLOCK_MONOTONIC) : 0;
-}
-
-struct pollfd broker_wish(const Broker *broker)
-{
-    return (struct pollfd){
-        .fd = broker->standing == AWAY ? -1 : broker->call.socket(broker->client),
-        .events = broker->call.want_write(broker->client) ? POLLIN | POLLOUT : POLLIN};
-}
-
-/* Takes the result of a call to the library. */
-static bool goes_well(Broker *broker, int error)
-{
-    if (error == MOSQ_ERR_SUCCESS)
-        return true;
-    if (!broker->has_complained && !broker->is_refused)
+    if (!broker->has_complained && !broker->has_failed)
         log_line(broker->options.log, "pcpn: warning: no connection to %s, but trying on: %s",
-                 broker->options.address,
-                 *broker->complaint ? broker->complaint : broker->call.strerror(error));
+                 broker->options.address, broker->complaint);
     broker->has_complained = true;
-    broker->standing = AWAY;
+    broker->route = broker->routes.count;
     broker->pause = fmin(LONGEST_PAUSE, fmax(FIRST_PAUSE, 2 * broker->pause));
     broker->due = seconds_on(CLOCK_MONOTONIC) + broker->pause;
+}
+
+/* Two clients with one id throw each other out. The newcomer gives way, since it has never held the
+ * connection for long. Not every broker says why it hangs up, and a guess must not end a run that
+ * has worked. */
+static void watch_for_rival(Broker *broker, bool may_be_takeover)
+{
+    static const char RIVAL[] = "another run with a copy of this --state, or with the same "
+                                "--client-id, or with the same login if the broker goes by that";
+    bool is_brief = seconds_on(CLOCK_MONOTONIC) - broker->connected_at < BRIEF_SECONDS;
+    bool is_stated = broker->reason_code == MQTT_RC_SESSION_TAKEN_OVER;
+    broker->has_settled |= !is_brief;
+    broker->takeovers = may_be_takeover && is_brief ? broker->takeovers + 1 : 0;
+    int enough = !is_stated ? SILENT_TAKEOVERS : STATED_TAKEOVERS + broker->has_settled;
+    if (broker->takeovers < enough)
+        return;
+    if (!is_stated && broker->has_settled) {
+        log_line(broker->options.log, "pcpn: warning: %s keeps hanging up; look for %s",
+                 broker->options.address, RIVAL);
+        return;
+    }
+    report_error(broker->diagnostics, NOWHERE,
+                 is_stated ? "another client keeps taking over our session at %s"
+                           : "%s keeps hanging up, as it does if another client uses our session",
+                 broker->options.address);
+    report_hint(broker->diagnostics, "look for %s", RIVAL);
+    broker->has_failed = true;
+}
+
+/* An old broker may also answer MQTT 5 with nonsense, or just hang up. */
+static bool may_lack_version_5(const Broker *broker, int error, bool has_hung_up)
+{
+    return broker->client.is_version_5 &&
+           (refuses_version(broker) ||
+            (broker->reason_code == 0 &&
+             (error == MOSQ_ERR_PROTOCOL || error == MOSQ_ERR_MALFORMED_PACKET ||
+              (has_hung_up && !broker->knows_version_5))));
+}
+
+static void lose_connection(Broker *broker, int error)
+{
+    bool has_hung_up = error == MOSQ_ERR_CONN_LOST ||
+                       (error == MOSQ_ERR_ERRNO && (errno == ECONNRESET || errno == EPIPE ||
+                                                    errno == EPROTO /* TLS was cut short */));
+    bool was_connected = broker->standing == CONNECTED;
+    bool falls_back = !was_connected && may_lack_version_5(broker, error, has_hung_up);
+    if (!falls_back)
+        complain(broker, broker->client.call.strerror(error));
+    broker->standing = AWAY;
+    broker->client.is_version_5 = !falls_back;
+    broker->due = 0;
+    if (was_connected) {
+        bool has_other_cause =
+            publisher_disconnect(broker->publisher, has_hung_up) ||
+            (broker->reason_code && broker->reason_code != MQTT_RC_SESSION_TAKEN_OVER);
+        watch_for_rival(broker, has_hung_up && !has_other_cause);
+        end_round(broker);
+    } else if (!falls_back && ++broker->route == broker->routes.count) {
+        broker->takeovers = 0;
+        end_round(broker);
+    }
+}
+
+/* Takes the result of a call to the library, which sees no error in a DISCONNECT. */
+static bool goes_well(Broker *broker, int error)
+{
+    if (error == MOSQ_ERR_SUCCESS && broker->client.call.socket(broker->client.handle) >= 0)
+        return true;
+    lose_connection(broker, error ? error : MOSQ_ERR_CONN_LOST);
     return false;
+}
+
+static bool start_round(Broker *broker)
+{
+    const char *obstacle = broker_address_resolve(&broker->address, &broker->routes);
+    *broker->complaint = '\0';
+    broker->route = 0;
+    broker->client.is_version_5 = true;
+    if (obstacle) {
+        complain(broker, obstacle);
+        end_round(broker);
+    }
+    return !obstacle;
+}
+
+/* A certificate is checked against the name, so with TLS only the local address steers the choice.
+ */
+static int start_attempt(Broker *broker)
+{
+    const MqttClient *client = &broker->client;
+    const BrokerAddress *address = &broker->address;
+    const Route *route = &broker->routes.items[broker->route];
+    int error = renew_client(broker);
+    return error ? error
+                 : client->call.connect_bind_async(
+                       client->handle, address->has_tls ? address->host : route->number,
+                       address->port, KEEP_ALIVE_SECONDS, address->has_tls ? route->local : NULL);
 }
 
 static void keep_connecting(Broker *broker)
 {
-    double now = seconds_on(CLOCK_MONOTONIC);
-    if (broker->standing == CONNECTED || now < broker->due)
+    if (broker->standing == CONNECTED || seconds_on(CLOCK_MONOTONIC) < broker->due)
         return;
     if (broker->standing == CONNECTING) {
         errno = ETIMEDOUT;
-        (void)goes_well(broker, MOSQ_ERR_ERRNO);
-        return;
+        lose_connection(broker, MOSQ_ERR_ERRNO);
+    } else if (broker->route < broker->routes.count || start_round(broker)) {
+        broker->standing = CONNECTING;
+        broker->due = seconds_on(CLOCK_MONOTONIC) + CONNECT_SECONDS;
+        broker->reason_code = broker->probe_id = 0;
+        (void)goes_well(broker, start_attempt(broker));
     }
-    *broker->complaint = '\0';
-    /* Without a session, what the old client had under way means nothing to the broker. */
-    if (!broker->options.client_id && !goes_well(broker, renew_client(broker)))
-        return;
-    broker->standing = CONNECTING;
-    broker->due = now + CONNECT_SECONDS;
-    (void)goes_well(broker, broker->call.connect_async(broker->client, broker->host, broker->port,
-                                                       KEEP_ALIVE_SECONDS));
+}
+
+bool broker_is_ready(const Broker *broker)
+{
+    return broker->standing == CONNECTED && subscriber_is_ready(broker->subscriber);
+}
+
+double broker_heard_until(const Broker *broker)
+{
+    return subscriber_heard_until(broker->subscriber);
+}
+
+struct pollfd broker_wish(const Broker *broker)
+{
+    const MqttClient *client = &broker->client;
+    return (struct pollfd){
+        .fd = broker->standing == AWAY ? -1 : client->call.socket(client->handle),
+        .events = client->call.want_write(client->handle) ? POLLIN | POLLOUT : POLLIN};
 }
 
 bool broker_read(Broker *broker)
 {
     keep_connecting(broker);
     /* TLS may hold bytes that the socket no longer shows, so only the library can say "no more". */
-    for (int reads = 0; broker->standing != AWAY && reads < BROKER_BATCH; reads++) {
+    size_t first = broker->arrivals;
+    for (int reads = 0; broker->standing != AWAY && !broker->has_failed && reads < BROKER_BATCH &&
+                        broker->arrivals - first < BROKER_BATCH;
+         reads++) {
         size_t before = broker->arrivals;
         errno = 0;
-        int error = broker->call.loop_read(broker->client, 1);
+        int error = broker->client.call.loop_read(broker->client.handle, 1);
         bool is_dry =
             broker->arrivals == before && (errno == EAGAIN || broker->standing != CONNECTED);
         if (broker->lacks_memory)
@@ -323,53 +485,66 @@ bool broker_read(Broker *broker)
         if (!goes_well(broker, error) || is_dry)
             break;
     }
-    if (broker->is_refused) {
-        report_error(broker->diagnostics, NOWHERE, "%s refuses us: %s", broker->options.address,
-                     broker->complaint);
-        report_hint(broker->diagnostics, "see to PCPN_MQTT_USER and PCPN_MQTT_PASSWORD");
-    }
-    return !broker->is_refused;
+    PublishResult result;
+    while (broker->sent && broker_take_result(broker, &result))
+        *broker->confirmed[result.ticket] += result.outcome != PUBLISH_INTERRUPTED;
+    return !broker->has_failed;
+}
+
+static void keep_probing(Broker *broker)
+{
+    const MqttClient *client = &broker->client;
+    if (broker->standing != CONNECTED || broker->probe_id != 0 ||
+        !(subscriber_wants_probe(broker->subscriber) || publisher_wants_probe(broker->publisher)))
+        return;
+    subscriber_note_probe(broker->subscriber);
+    publisher_note_probe(broker->publisher);
+    (void)goes_well(broker,
+                    client->call.unsubscribe(client->handle, &broker->probe_id, PROBE_FILTER));
 }
 
 void broker_write(Broker *broker)
 {
-    const Mosquitto *call = &broker->call;
-    if (broker->standing != AWAY && goes_well(broker, call->loop_misc(broker->client)) &&
-        call->want_write(broker->client))
-        (void)goes_well(broker, call->loop_write(broker->client, 1));
-    if (!call->want_write(broker->client))
-        broker->unwritten = 0;
+    const MqttClient *client = &broker->client;
+    keep_probing(broker);
+    if (broker->standing != AWAY && goes_well(broker, client->call.loop_misc(client->handle)) &&
+        client->call.want_write(client->handle))
+        (void)goes_well(broker, client->call.loop_write(client->handle, 1));
 }
 
 bool broker_has_room(const Broker *broker)
 {
-    return broker->standing == CONNECTED &&
-           broker->flights.count < broker->options.most_in_flight &&
-           broker->unwritten < BROKER_BATCH;
+    return publisher_has_room(broker->publisher);
 }
 
 void broker_publish(Broker *broker, const char *topic, Span payload, int qos, bool is_retained,
                     size_t *confirmed)
 {
-    Flight flight = {.confirmed = confirmed};
-    broker->unwritten++;
-    int error = broker->call.publish(broker->client, &flight.id, topic, (int)payload.length,
-                                     payload.bytes, qos, is_retained);
-    if (error == MOSQ_ERR_NOMEM)
-        arena_exhausted(broker->arena);
-    bool is_unfit = error != MOSQ_ERR_SUCCESS && error != MOSQ_ERR_NO_CONN;
-    if (is_unfit)
-        log_line(broker->options.log, "pcpn: warning: cannot publish to '%s': %s", topic,
-                 broker->call.strerror(error));
-    if (qos == 0 || is_unfit)
-        ++*confirmed;
-    else
-        vec_push(broker->arena, &broker->flights, flight);
+    size_t ticket = broker->sent++ % FLIGHTS_LIMIT;
+    broker->confirmed[ticket] = confirmed;
+    broker_send(broker, topic, payload, qos, is_retained, ticket);
+}
+
+void broker_send(Broker *broker, const char *topic, Span payload, int qos, bool is_retained,
+                 uint64_t ticket)
+{
+    publisher_send(broker->publisher, topic, payload, qos, is_retained, ticket);
+}
+
+bool broker_take_result(Broker *broker, PublishResult *result)
+{
+    return publisher_take_result(broker->publisher, result);
+}
+
+void broker_stop_listening(Broker *broker)
+{
+    broker->is_deaf = !broker->options.client_id;
 }
 
 void broker_leave(Broker *broker)
 {
+    const MqttClient *client = &broker->client;
     if (broker->standing == CONNECTED &&
-        broker->call.disconnect(broker->client) == MOSQ_ERR_SUCCESS)
-        (void)broker->call.loop_write(broker->client, 1);
+        client->call.disconnect(client->handle) == MOSQ_ERR_SUCCESS)
+        (void)client->call.loop_write(client->handle, 1);
 }

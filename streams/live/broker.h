@@ -1,11 +1,7 @@
 /* One connection to an MQTT broker, which mends itself and never makes its caller wait.
  *
  * Nothing is sent but by broker_write. That includes the acknowledgements of what broker_read has
- * handed on, so the caller can put those messages on disk before the broker forgets them.
- *
- * Publish through one that has no session. A session would remember half-sent messages of a process
- * that was killed, and take new ones for them. So each new connection forgets what was under way.
- */
+ * handed on, so the caller can put those messages on disk before the broker forgets them. */
 #ifndef STREAMS_LIVE_BROKER_H
 #define STREAMS_LIVE_BROKER_H
 
@@ -31,7 +27,7 @@ typedef struct BrokerOptions {
     const Logbook *log;
 
     MessageTaker *take;
-    void (*on_session)(void *data, bool is_resumed);
+    void (*on_session)(void *data, bool is_resumed); /* may be NULL */
     void *data;
 } BrokerOptions;
 
@@ -55,7 +51,7 @@ Broker *broker_open(Arena *arena, const BrokerOptions *options, Diagnostics *dia
 /* Connected and subscribed. */
 bool broker_is_ready(const Broker *broker);
 
-/* The latest moment of the monotonic clock at which the broker had nothing for us that has not
+/* The latest moment on CLOCK_BOOTTIME at which the broker had nothing for us that has not
  * been handed on. It is renewed several times a second, but not while the broker is away, stalled
  * or working off a backlog. It is 0 at first. */
 double broker_heard_until(const Broker *broker);
@@ -81,6 +77,10 @@ void broker_send(Broker *broker, const char *topic, Span payload, int qos, bool 
 
 /* Gives the results in the order of sending. False if the next is not known yet. */
 bool broker_take_result(Broker *broker, PublishResult *result);
+
+/* Without a session, what still arrives is dropped. With one it is still handed on, since the
+ * library acknowledges it. */
+void broker_stop_listening(Broker *broker);
 
 /* Says goodbye. Without this, what has not been written yet never is. */
 void broker_leave(Broker *broker);

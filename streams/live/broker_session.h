@@ -8,7 +8,7 @@
 #define STREAMS_LIVE_BROKER_SESSION_H
 
 #include "pcpn/base/bytes.h"
-#include "pcpn/base/vec.h"
+#include "streams/live/filters.h"
 #include "streams/live/messages.h"
 
 enum {
@@ -17,8 +17,6 @@ enum {
     /* So many are kept even if acknowledged, for a broker that crashes and forgets that. */
     RECEIPTS_AT_LEAST = 8192,
 };
-
-typedef VEC(const char *) Filters;
 
 /* Start one as `{.arena = arena}`. */
 typedef struct BrokerSession {

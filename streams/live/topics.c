@@ -1,16 +1,6 @@
 #include "streams/live/topics.h"
 
-static Span first_level(const char *topic)
-{
-    return (Span){topic, strcspn(topic, "/")};
-}
-
-/* NULL after the last. */
-static const char *next_level(const char *topic)
-{
-    const char *slash = strchr(topic, '/');
-    return slash ? slash + 1 : NULL;
-}
+#include "streams/live/filters.h"
 
 Span topic_level(const char *topic, size_t position)
 {
@@ -19,18 +9,10 @@ Span topic_level(const char *topic, size_t position)
     return topic ? first_level(topic) : span_of("");
 }
 
-static bool matches(const char *filter, const char *topic)
-{
-    for (; filter && *filter != '#'; filter = next_level(filter), topic = next_level(topic))
-        if (!topic || (*filter != '+' && !span_equal(first_level(filter), first_level(topic))))
-            return false;
-    return filter || !topic;
-}
-
 const Subscription *subscriptions_match(const Subscriptions *all, const char *topic)
 {
     vec_each (subscription, all)
-        if (matches(subscription->filter, topic))
+        if (filter_matches(subscription->filter, topic))
             return subscription;
     return NULL;
 }
@@ -55,6 +37,15 @@ static const char *take_type(const char *text, const EventTypes *types, Subscrip
     return subscription->type ? span_end(name) + 1 : NULL;
 }
 
+static const char *find_fault_in_share(const char *text, Span share)
+{
+    if (!span_equal(first_level(text), span_of("$share")))
+        return NULL;
+    bool is_sound = share.length > strlen("$share//") && strcspn(text, "+#") >= share.length &&
+                    text[share.length];
+    return is_sound ? NULL : "a shared subscription is $share/GROUP/TOPIC";
+}
+
 bool subscription_parse(Arena *arena, const char *text, const EventTypes *types,
                         Subscription *subscription, Diagnostics *diagnostics)
 {
@@ -64,6 +55,12 @@ bool subscription_parse(Arena *arena, const char *text, const EventTypes *types,
     const char *fault = !rest    ? "the model takes no such type of event"
                         : !*rest ? "the topic is blank"
                                  : NULL;
+    if (!fault) {
+        Span share = filter_share(rest);
+        fault = find_fault_in_share(rest, share);
+        text_append_bytes(&filter, share.bytes, share.length);
+        rest = span_end(share);
+    }
     for (size_t position = 0; rest && !fault; rest = next_level(rest), position++) {
         Span level = first_level(rest);
         if (level.length > 2 && *rest == '{' && rest[level.length - 1] == '}') {
@@ -84,4 +81,22 @@ bool subscription_parse(Arena *arena, const char *text, const EventTypes *types,
         report_hint(diagnostics, "it takes [TYPE=]TOPIC, as in 'CO=rooms/{room}/co'");
     }
     return !fault;
+}
+
+bool subscriptions_fit(const Subscriptions *all, Diagnostics *diagnostics)
+{
+    vec_each (later, all) {
+        for (const Subscription *earlier = all->items; earlier < later; earlier++) {
+            if (span_equal(filter_share(earlier->filter), filter_share(later->filter)) ||
+                !filters_overlap(earlier->filter, later->filter))
+                continue;
+            report_error(diagnostics, NOWHERE,
+                         "--subscribe '%s' and '%s' would count a message twice", earlier->filter,
+                         later->filter);
+            report_hint(diagnostics,
+                        "topics that overlap must be shared in the same group, or in none");
+            return false;
+        }
+    }
+    return true;
 }

@@ -24,6 +24,9 @@ typedef VEC(Subscription) Subscriptions;
 bool subscription_parse(Arena *arena, const char *text, const EventTypes *types,
                         Subscription *subscription, Diagnostics *diagnostics);
 
+/* False after reporting two that cannot go together. */
+bool subscriptions_fit(const Subscriptions *all, Diagnostics *diagnostics);
+
 /* The first that the topic falls under, or NULL. */
 const Subscription *subscriptions_match(const Subscriptions *all, const char *topic);
 
