@@ -11,7 +11,8 @@
 
 typedef struct Description {
     const Model *model;
-    const Watch *watch; /* while the filter of its `until` is described */
+    const Watch *watch;     /* while the filter of its `until` is described */
+    const Pattern *part_of; /* if only a part of it is described; its fields then go by name */
     Text facts;
     bool uses_calendar;
 } Description;
@@ -75,6 +76,18 @@ static void say_expressions(Description *out, const char *label, const Expressio
         say_expression(out, label, *expression);
 }
 
+static void say_field(Description *out, const Expression *field)
+{
+    say_text(out, "field", field->name);
+    if (!out->part_of) {
+        say_number(out, "column", (int64_t)field->index);
+        say_number(out, "of the opening", out->watch && watch_reads_opening(out->watch, field));
+        return;
+    }
+    say_text(out, "alias", pattern_only_stream(out->part_of) ? NULL : field->alias);
+    say_number(out, "position", field->has_position ? field->position + INT64_C(1) : 0);
+}
+
 static void say_node(Description *out, const Expression *node)
 {
     switch (node->kind) {
@@ -86,9 +99,7 @@ static void say_node(Description *out, const Expression *node)
         say_text(out, "is", "missing");
         break;
     case EXPRESSION_FIELD:
-        say_text(out, "field", node->name);
-        say_number(out, "column", (int64_t)node->index);
-        say_number(out, "of the opening", out->watch && watch_reads_opening(out->watch, node));
+        say_field(out, node);
         break;
     case EXPRESSION_OPERATION:
         say_text(out, "operator", operator_info(node->operation)->spelling);
@@ -147,6 +158,8 @@ static void say_expression(Description *out, const char *label, const Expression
 static void say_schema(Description *out, const Schema *schema)
 {
     say_text(out, "event", schema->name);
+    if (out->part_of)
+        return;
     vec_each (field, &schema->fields) {
         bool is_chosen = !schema->is_declared && value_type_is_whole(field->type);
         say_text(out, is_chosen ? "whole" : value_type_name(field->type), field->name);
@@ -289,6 +302,14 @@ static void say_column(Description *out, const Pattern *pattern, const Column *c
     end(out);
 }
 
+static void say_folds(Description *out, const Pattern *pattern)
+{
+    vec_each (fold, &pattern->folds) {
+        say_expression(out, "start", fold->start);
+        say_expression(out, "next", fold->next);
+    }
+}
+
 static void say_pattern(Description *out, const Pattern *pattern)
 {
     begin(out, "pattern");
@@ -303,10 +324,7 @@ static void say_pattern(Description *out, const Pattern *pattern)
         say_column(out, pattern, column);
     say_expression(out, "where", pattern->where);
     say_expressions(out, "key", &pattern->keys);
-    vec_each (fold, &pattern->folds) {
-        say_expression(out, "start", fold->start);
-        say_expression(out, "next", fold->next);
-    }
+    say_folds(out, pattern);
     if (pattern->episode)
         say_episode(out, pattern->episode);
     say_expression(out, "having", pattern->having);
@@ -314,6 +332,80 @@ static void say_pattern(Description *out, const Pattern *pattern)
     say_kind(out, "emission", "arrival batch also-expiry expiry also-clear clear ",
              pattern->emission);
     end(out);
+}
+
+/* Memories */
+
+/* An equation may make an index of a join. Other conditions only judge rows that are complete. */
+static void say_equations(Description *out, const Expression *condition)
+{
+    Expressions conjuncts = conjuncts_of(out->facts.arena, condition);
+    vec_each (conjunct, &conjuncts) {
+        const Expression *test = *conjunct;
+        if (test->kind == EXPRESSION_OPERATION &&
+            (test->operation == OPERATOR_EQUAL || test->operation == OPERATOR_IS))
+            say_expression(out, "equation", test);
+    }
+}
+
+/* A partial match has just the fields that are still to be used. */
+static void say_matched_columns(Description *out, const Pattern *pattern)
+{
+    Expressions values = pattern_row_expressions(out->facts.arena, pattern);
+    for (size_t i = 0; i < pattern->columns.count; i++) {
+        const Column *column = &pattern->columns.items[i];
+        if (column->origin >= pattern->from.count || !pattern->from.items[column->origin].match)
+            continue;
+        bool is_used_later = false;
+        vec_each (value, &values)
+            is_used_later = is_used_later || expression_uses_column(*value, i);
+        say_text(out, is_used_later ? "column" : "matched column",
+                 pattern->row->fields.items[i].name);
+    }
+}
+
+static void say_threshold(Description *out, const char *label, const Threshold *threshold)
+{
+    say_expression(out, label, threshold->condition);
+    if (threshold->duration.months != 0 || threshold->duration.milliseconds == 0)
+        say_duration(out, label, &threshold->duration);
+}
+
+static void say_groups(Description *out, const Pattern *pattern)
+{
+    say_expressions(out, "key", &pattern->keys);
+    say_number(out, "episodes", pattern->episode ? 1 + pattern->episode->is_silence : 0);
+}
+
+static void say_memory(Description *out, const Pattern *pattern)
+{
+    const Origin *first = pattern->from.items;
+    bool aggregates = pattern->aggregates.count > 0 && pattern->looks.count == 0, consumes = false;
+    vec_each (origin, &pattern->from)
+        say_origin(out, origin);
+    vec_each (look, &pattern->looks) {
+        say_look(out, look);
+        consumes |= look->is_consumed;
+    }
+    say_matched_columns(out, pattern);
+    say_groups(out, pattern);
+    say_folds(out, pattern);
+    if (pattern->from.count > 1 && !aggregates)
+        say_equations(out, pattern->where);
+    else if (aggregates || consumes || first->windows.count > 0 || pattern_only_stream(pattern))
+        say_expression(out, "where", pattern->where);
+    if (consumes)
+        say_expression(out, "having", pattern->having);
+    say_number(out, "aggregates", aggregates);
+    vec_each (aggregate, &pattern->aggregates)
+        if (aggregates && (first->hold || (*aggregate)->is_distinct))
+            say_expression(out, "aggregate", *aggregate);
+    if (pattern->episode) {
+        say_threshold(out, "raise", &pattern->episode->raise);
+        say_threshold(out, "clear", &pattern->episode->clear);
+    } else {
+        say_number(out, "emission", pattern->emission);
+    }
 }
 
 /* Scenarios */
@@ -440,10 +532,25 @@ static uint64_t digest_of(Description *out)
     return digest;
 }
 
-uint64_t meaning_of_pattern(Arena *arena, const Model *model, const Pattern *pattern)
+uint64_t meaning_of_memory(Arena *arena, const Model *model, const Pattern *pattern)
 {
-    Description out = {model, .facts = {.arena = arena_child(arena)}};
-    say_pattern(&out, pattern);
+    Description out = {model, .part_of = pattern, .facts = {.arena = arena_child(arena)}};
+    say_memory(&out, pattern);
+    return digest_of(&out);
+}
+
+uint64_t meaning_of_groups(Arena *arena, const Model *model, const Pattern *pattern)
+{
+    Description out = {model, .part_of = pattern, .facts = {.arena = arena_child(arena)}};
+    say_groups(&out, pattern);
+    return digest_of(&out);
+}
+
+uint64_t meaning_of_value(Arena *arena, const Model *model, const Pattern *pattern,
+                          const Expression *value)
+{
+    Description out = {model, .part_of = pattern, .facts = {.arena = arena_child(arena)}};
+    say_expression(&out, "value", value);
     return digest_of(&out);
 }
 

@@ -1,4 +1,5 @@
-/* Digests of what a checked model means, by which saved files know their model again.
+/* Digests of what a checked model means, by which a checkpoint knows its model again, and a live
+ * run what an edit has left as it was.
  *
  * A digest goes by what decides the results: types, windows, conditions, and the values that the
  * parameters have. It ignores comments, layout, the names of parameters, the unit in which a time
@@ -12,8 +13,16 @@
 
 /* The arena is only for scratch. */
 
-/* Of one pattern, with the types that it reads and emits, but without its own name. */
-uint64_t meaning_of_pattern(Arena *arena, const Model *model, const Pattern *pattern);
+/* Of all that decides which rows a pattern keeps, and for how long. That leaves out what it emits,
+ * and so which of their fields and aggregates it needs; and the fixed durations of an episode. */
+uint64_t meaning_of_memory(Arena *arena, const Model *model, const Pattern *pattern);
+
+/* Of how a pattern tells its groups apart. */
+uint64_t meaning_of_groups(Arena *arena, const Model *model, const Pattern *pattern);
+
+/* Of one of a pattern's expressions. */
+uint64_t meaning_of_value(Arena *arena, const Model *model, const Pattern *pattern,
+                          const Expression *value);
 
 /* Of all that a run of the scenario depends on: the patterns, the monitors, the network and the
  * policy, which is the scenario's checked copy or NULL. The contents of the scenario's file are not

@@ -1,6 +1,8 @@
 /* Chooses the slots for each aggregate. Aggregates of one operand share what they can. */
 #include "translate/aggregates.h"
 
+#include "models/meaning.h"
+
 #include <inttypes.h>
 
 #define TEXT(plan, ...) FORMAT((plan)->on->translator, __VA_ARGS__)
@@ -64,6 +66,10 @@ static const char *remember(Aggregation *plan, const Expression *value)
         part = part_named(on, TEXT(plan, "%s%zu", plan->term, plan->operands.count + 1), colour);
         part.value =
             ml_operand(&on->scope, ml_store(&on->scope, value, value->type, is_nullable), ML_SUM);
+        give_meaning(on->translator, part.variable, "term",
+                     TEXT(plan, "%" PRIx64,
+                          meaning_of_value(on->translator->arena, on->translator->model,
+                                           on->pattern, value)));
     }
     part.expression = value;
     vec_push(on->translator->arena, &plan->operands, part);
@@ -82,6 +88,9 @@ static const char *add_slot(Aggregation *plan, const char *kind, Slot slot)
     slot.variable =
         ml_variable(translator, "slot",
                     TEXT(plan, "%s_%s", operand_name(plan, &slot.operand), kind), slot.colour);
+    give_meaning(translator, slot.variable,
+                 slot.operand.is_first ? TEXT(plan, "distinct %s", kind) : kind,
+                 variable_meaning(translator, slot.operand.variable));
     vec_each (earlier, &plan->slots)
         if (string_equal(earlier->variable, slot.variable))
             return slot.variable;

@@ -54,7 +54,7 @@ Place *add_groups(const Aggregation *plan)
     Parts parts = {0};
     parts_append(on, &parts, &plan->keys);
     vec_each (slot, &plan->slots)
-        vec_push(on->translator->arena, &parts, {.colour = slot->colour});
+        vec_push(on->translator->arena, &parts, {slot->variable, .colour = slot->colour});
     Place *groups = parts_place(on, "Groups", NULL, &parts, plan->has_touched ? "BOOL" : NULL);
     if (plan->keys.count == 0)
         groups->initial.text = FORMAT(on->translator, "1`%s", group_token(plan, AT_FIRST, "false"));

@@ -155,15 +155,37 @@ static void push_colours(Translator *translator, Strings *colours, const char *l
     }
 }
 
+/* Parts without a variable go by their order. So many come before the named ones. */
+static void note_token_parts(PatternPage *on, const char *place, size_t before, const Parts *named,
+                             size_t count)
+{
+    Translator *translator = on->translator;
+    TokenParts *parts = NEW(translator->arena, TokenParts);
+    for (size_t i = 0, unnamed = 0; i < count; i++) {
+        const char *variable =
+            i >= before && i - before < named->count ? named->items[i - before].variable : NULL;
+        vec_push(translator->arena, parts,
+                 variable ? variable_meaning(translator, variable)
+                          : FORMAT(translator, "%zu", unnamed++));
+    }
+    table_put(
+        translator->arena, translator->options->token_parts,
+        FORMAT(translator, "%s.%s", on->pattern->name, net_ml_name(translator->arena, place, "")),
+        parts);
+}
+
 static Place *add_place(PatternPage *on, const char *name, const char *before, const Parts *parts,
                         const char *after, bool is_timed)
 {
     Translator *translator = on->translator;
     Strings colours = {0};
     push_colours(translator, &colours, before);
+    size_t leading = colours.count;
     vec_each (part, parts)
         vec_push(translator->arena, &colours, part->colour);
     push_colours(translator, &colours, after);
+    if (translator->options->token_parts)
+        note_token_parts(on, name, leading, parts, colours.count);
     Text suffix = {.arena = translator->arena};
     for (const char *c = name; *c; c++)
         text_append_char(&suffix, (char)toupper((unsigned char)*c));

@@ -3,6 +3,7 @@
 #define TRANSLATE_TO_NET_H
 
 #include "models/model.h"
+#include "pcpn/base/table.h"
 #include "pcpn/net/event.h"
 #include "pcpn/net/net.h"
 #include "translate/waits.h"
@@ -12,6 +13,10 @@ typedef enum InputKind {
     INPUT_SCENARIO, /* made by the net itself */
     INPUT_EMBEDDED, /* held as an initial marking; breakpoints are disabled */
 } InputKind;
+
+/* What each part of a place's tuples stands for, in words that do not depend on the other parts or
+ * on the other patterns. */
+typedef VEC(const char *) TokenParts;
 
 typedef struct TranslateOptions {
     InputKind input;
@@ -33,6 +38,10 @@ typedef struct TranslateOptions {
 
     Waits *waits;  /* is filled, unless it is NULL */
     bool finishes; /* batches of events can be closed before they are full */
+
+    /* Is filled, unless it is NULL: the TokenParts of the places that hold rows and groups, under
+     * "Pattern.Place". */
+    Table *token_parts;
 } TranslateOptions;
 
 /* The event types of a checked model, as its net's interface will list them, except that labels

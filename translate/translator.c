@@ -34,19 +34,39 @@ const char *ml_product(Translator *translator, const Page *page, const char *suf
     return name;
 }
 
+const char *variable_meaning(const Translator *translator, const char *variable)
+{
+    const char *meaning = table_get(&translator->meanings, variable);
+    return meaning ? meaning : variable;
+}
+
+void give_meaning(Translator *translator, const char *variable, const char *kind, const char *of)
+{
+    if (translator->options->token_parts)
+        table_put(translator->arena, &translator->meanings, variable,
+                  FORMAT(translator, "%s %s", kind, of));
+}
+
+static char *declare_variable(Translator *translator, const char *wanted, const char *colour)
+{
+    char *name = FORMAT(translator, "%s", names_claim(&translator->declarations.names, wanted));
+    const char *spellings[] = {name, FORMAT(translator, "%s'", name)};
+    for (size_t i = 0; i < COUNT_OF(spellings); i++)
+        declare_if_used(&translator->declarations, BLOCK_VARIABLES, spellings[i],
+                        FORMAT(translator, "var %s : %s;", spellings[i], colour));
+    return name;
+}
+
 const char *ml_variable(Translator *translator, const char *role, const char *wanted,
                         const char *colour)
 {
     const char *key = FORMAT(translator, "%s %s %s", role, colour, wanted);
     char *name = table_get(&translator->variables, key);
-    if (name)
-        return name;
-    name = FORMAT(translator, "%s", names_claim(&translator->declarations.names, wanted));
-    table_put(translator->arena, &translator->variables, key, name);
-    const char *spellings[] = {name, FORMAT(translator, "%s'", name)};
-    for (size_t i = 0; i < COUNT_OF(spellings); i++)
-        declare_if_used(&translator->declarations, BLOCK_VARIABLES, spellings[i],
-                        FORMAT(translator, "var %s : %s;", spellings[i], colour));
+    if (!name) {
+        name = declare_variable(translator, wanted, colour);
+        table_put(translator->arena, &translator->variables, key, name);
+    }
+    give_meaning(translator, name, role, wanted);
     return name;
 }
 

@@ -16,6 +16,7 @@ typedef struct Translator {
     Declarations declarations;
     Namespace pages, monitors;
     Table variables;
+    Table meanings;          /* by variable, if the options ask for token_parts */
     const char **parameters; /* their names in ML */
     bool **nullable_fields;  /* by schema, then field */
     bool *nullable_states;
@@ -53,6 +54,11 @@ const char *ml_product(Translator *translator, const Page *page, const char *suf
  * same role, name and colour set gives the same one. */
 const char *ml_variable(Translator *translator, const char *role, const char *wanted,
                         const char *colour);
+
+/* What a variable stands for, as TokenParts has it. That is its role and wanted name, unless it has
+ * been given a meaning since it was last asked for. */
+const char *variable_meaning(const Translator *translator, const char *variable);
+void give_meaning(Translator *translator, const char *variable, const char *kind, const char *of);
 
 /* `fields` are in the schema's order. It serves as a pattern or as an expression. */
 const char *ml_event(Translator *translator, const Schema *schema, const Strings *fields);

@@ -1,6 +1,7 @@
 #include "api/live/live_state.h"
 
-#include "api/live/state_file.h"
+#include "api/live/resumption.h"
+#include "models/cep_writer.h"
 #include "pcpn/base/hash.h"
 #include "streams/live/backlog.h"
 
@@ -40,7 +41,7 @@ static void queue(LiveState *state, Recipient *recipient, Parcel parcel)
     if (state->journal) {
         bytes_put_word(record(state, RECORD_QUEUED),
                        (uint64_t)(recipient - state->recipients.items));
-        parcel_put_bytes(&state->codec, &state->records, parcel);
+        parcel_put_bytes(&state->parcel_codec, &state->records, parcel);
     }
 }
 
@@ -49,10 +50,12 @@ static bool emit(void *data, const Event *event)
     LiveState *state = data;
     if (feeder_is_repeating(state->feeder))
         return true;
-    Parcel parcel = {++state->emitted, *event};
+    size_t type = (size_t)(event->type - state->codec.types->items);
+    Parcel parcel = {++state->emitted,
+                     {event->time, &state->parcel_types.items[type], event->fields}};
     event_writer_put(state->writer, event);
     vec_each (recipient, &state->recipients)
-        if (recipient->is_on && recipient->wants[event->type - state->codec.types->items])
+        if (recipient->is_on && recipient->wants[type])
             queue(state, recipient, parcel);
     return true;
 }
@@ -182,16 +185,20 @@ bool live_commit(LiveState *state)
            (!state->journal || !journal_is_long(state->journal) || live_compact(state));
 }
 
-bool live_compact(LiveState *state)
+bool live_take_snapshot(LiveState *state)
 {
-    if (!state->journal)
-        return true;
     text_truncate(&state->snapshot, 0);
     if (state_file_write(state, &state->snapshot))
-        return journal_restart(state->journal, bytes_of(&state->snapshot));
+        return true;
     report_error(state->session->diagnostics, NOWHERE,
                  "the net holds a token that cannot be saved");
     return false;
+}
+
+bool live_compact(LiveState *state)
+{
+    return !state->journal || (live_take_snapshot(state) &&
+                               journal_restart(state->journal, bytes_of(&state->snapshot)));
 }
 
 /* Restoring */
@@ -233,7 +240,7 @@ static void replay_event(const Restoration *restoration, ByteReader *in)
     uint64_t receipt = bytes_take_word(in);
     Event event = restore_input(restoration, in);
     in->is_broken |= state->has_begun && event.time < state->clock;
-    if (!in->is_broken)
+    if (!in->is_broken && event.type)
         live_accept(state, &event, receipt);
 }
 
@@ -245,8 +252,7 @@ static void replay_spreading(LiveState *state, ByteReader *in)
         live_spread(state, from, to);
 }
 
-/* So many bytes of the session's results were there before the first complex event. */
-static bool replay(const Restoration *restoration, ByteReader *in, size_t heading)
+bool live_replay(const Restoration *restoration, ByteReader *in, size_t heading)
 {
     LiveState *state = restoration->state;
     bool is_well = true;
@@ -299,92 +305,6 @@ static bool replay(const Restoration *restoration, ByteReader *in, size_t headin
     return is_well;
 }
 
-static size_t count_namesakes(const Recipient *first, const Recipient *end, const char *label)
-{
-    size_t count = 0;
-    for (; first < end; first++)
-        count += string_equal(first->label, label);
-    return count;
-}
-
-/* Recipients with one label are told apart by their order, so there must still be as many. */
-static Recipient *find_successor(const Recipients *saved, const Recipient *recipient,
-                                 const Recipients *asked)
-{
-    const char *label = recipient->label;
-    size_t earlier = count_namesakes(saved->items, recipient, label);
-    if (count_namesakes(saved->items, saved->items + saved->count, label) ==
-        count_namesakes(asked->items, asked->items + asked->count, label))
-        vec_each (successor, asked)
-            if (string_equal(successor->label, label) && earlier-- == 0)
-                return successor;
-    return NULL;
-}
-
-static bool hand_over_outboxes(const Restoration *restoration, const Recipients *asked)
-{
-    const Recipients *saved = &restoration->state->recipients;
-    Diagnostics *diagnostics = restoration->state->session->diagnostics;
-    vec_each (recipient, saved) {
-        if (recipient->outbox.count == 0)
-            continue;
-        Recipient *successor = find_successor(saved, recipient, asked);
-        if (!successor) {
-            report_error(diagnostics, restoration->at,
-                         "events are waiting for %s, but the model's actions have changed",
-                         recipient->label);
-            report_hint(diagnostics, "deliver them with the earlier model and --act first");
-            return false;
-        }
-        successor->outbox = recipient->outbox;
-    }
-    return true;
-}
-
-static void report_misfit(const Restoration *restoration)
-{
-    Diagnostics *diagnostics = restoration->state->session->diagnostics;
-    report_error(diagnostics, restoration->at, "what this state holds does not fit the model");
-    report_hint(diagnostics, "run the model that saved it; or name another file, and the windows "
-                             "start empty");
-}
-
-static void report_conversion(const Restoration *restoration)
-{
-    Diagnostics *diagnostics = restoration->state->session->diagnostics;
-    report_warning(diagnostics, restoration->at,
-                   "this state is from an earlier pcpn, so the model could not be verified");
-    report_hint(diagnostics, "it fits, and is converted; if other patterns or parameters made it, "
-                             "stop and delete it");
-    vec_each (name, &restoration->emptied)
-        report_warning(diagnostics, restoration->at,
-                       "%s starts empty, since the earlier pcpn gave it another meaning", *name);
-}
-
-/* Meanwhile the state has the saved recipients, to which the records refer. */
-static bool restore(Restoration *restoration, const Frames *frames, int format)
-{
-    LiveState *state = restoration->state;
-    Recipients asked = state->recipients;
-    size_t heading = state->session->out.length;
-    ByteReader in = frames->items[0];
-    state->recipients = (Recipients){0};
-    bool is_well = format == 1 ? state_file_read_format_1(restoration, &asked, &in)
-                               : state_file_read(restoration, &in);
-    for (size_t i = 1; is_well && bytes_are_spent(&in) && i < frames->count; i++) {
-        in = frames->items[i];
-        is_well = replay(restoration, &in, heading);
-    }
-    forget_records(state);
-    if (is_well && !bytes_are_spent(&in))
-        report_misfit(restoration);
-    is_well = is_well && bytes_are_spent(&in) && hand_over_outboxes(restoration, &asked);
-    state->recipients = asked;
-    if (is_well && format == 1)
-        report_conversion(restoration);
-    return is_well;
-}
-
 bool live_state_keep(LiveState *state, const char *path)
 {
     Session *session = state->session;
@@ -394,9 +314,12 @@ bool live_state_keep(LiveState *state, const char *path)
     Restoration restoration = {state, arena_child(session->arena), .at = journal_location(journal)};
     Frames frames;
     int format = 0;
+    cep_write(&state->model_text, state->model);
     bool is_well = journal_read(journal, restoration.arena, &frames, &format) &&
-                   (frames.count == 0 || restore(&restoration, &frames, format));
+                   (frames.count == 0 || resume(&restoration, &frames, format)) &&
+                   journal_claim(journal, state->id);
     arena_free(restoration.arena);
+    forget_records(state);
     if (!is_well)
         text_truncate(&session->out, 0);
     state->journal = journal;
@@ -416,16 +339,22 @@ LiveState *live_state_create(Session *session, const Request *request, const Mod
     state->session = session;
     state->log = (Logbook){session->host->tell, session->host->data};
     state->codec = event_codec(arena, types);
+    state->parcel_types = *types;
+    state->parcel_codec = event_codec(arena, &state->parcel_types);
+    state->format = format;
+    state->chosen = chosen;
     state->writer = event_writer_open(arena, format, types, chosen, &session->out);
     state->memories = memories_of(arena, model, playable);
     state->request = request;
-    state->records.arena = state->snapshot.arena = state->held.arena = arena;
+    state->model = model;
+    state->model_text.arena = state->records.arena = state->snapshot.arena = state->held.arena =
+        arena;
     state->broker_session.arena = arena;
     state->offsets.arena = arena;
     state->latest = NO_EVENT_YET;
     state->recipients = recipients;
     vec_each (recipient, &recipients)
-        recipient->outbox = (Outbox){&state->codec, .bytes = {.arena = arena}};
+        recipient->outbox = (Outbox){&state->parcel_codec, .bytes = {.arena = arena}};
     double origin[] = {seconds_on(CLOCK_REALTIME), seconds_on(CLOCK_MONOTONIC), getpid()};
     snprintf(state->id, sizeof state->id, "%016" PRIx64, hash_bytes(origin, sizeof origin));
 

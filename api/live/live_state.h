@@ -25,14 +25,19 @@ enum { RUN_ID_DIGITS = 16 };
 typedef struct LiveState {
     Session *session;
     const Request *request;
+    const Model *model;
     Logbook log;
     Simulation *simulation;
     Feeder *feeder;
     EventCodec codec;
+    EventTypes parcel_types; /* the model's, and then earlier ones of events that still wait */
+    EventCodec parcel_codec;
+    EventFormat format;
+    const bool *chosen;
     EventWriter *writer;
     Memories memories;
     Journal *journal; /* NULL if nothing is kept */
-    Text records, snapshot;
+    Text model_text, records, snapshot;
     bool must_be_durable; /* one of the records */
 
     char id[RUN_ID_DIGITS + 1];
@@ -53,7 +58,8 @@ LiveState *live_state_create(Session *session, const Request *request, const Mod
                              const Playable *playable, Recipients recipients, EventFormat format,
                              const bool *chosen);
 
-/* From now on it is kept in this file, from which it is first restored if that exists. */
+/* From now on it is kept in this file, from which it is first restored if that exists. Recipients
+ * whose actions are gone may be added, for the events that still wait for them. */
 bool live_state_keep(LiveState *state, const char *path);
 
 bool live_begin(LiveState *state, int64_t time);
@@ -79,6 +85,9 @@ void live_forget_receipts(LiveState *state);
 /* Puts the changes on disk, and then prints what they gave. False
  * also if nobody takes the results any more. */
 bool live_commit(LiveState *state);
+
+/* Into its member `snapshot`. */
+bool live_take_snapshot(LiveState *state);
 
 /* After a commit: replaces the records with a snapshot. */
 bool live_compact(LiveState *state);

@@ -1,6 +1,5 @@
 #include "api/live/memories.h"
 
-#include "models/meaning.h"
 #include "pcpn/base/table.h"
 #include "pcpn/compile/compiled_net.h"
 
@@ -10,8 +9,7 @@ Memories memories_of(Arena *arena, const Model *model, const Playable *playable)
     Memories memories = {0};
     vec_push(arena, &memories, {.name = ""});
     vec_each (pattern, &model->patterns)
-        vec_push(arena, &memories,
-                 {pattern->name, pattern, .meaning = meaning_of_pattern(arena, model, pattern)});
+        vec_push(arena, &memories, {pattern->name, pattern, .places = {0}});
 
     const Net *net = playable->drawn;
     Table by_page = {0};
@@ -26,4 +24,12 @@ Memories memories_of(Arena *arena, const Model *model, const Playable *playable)
         vec_push(arena, &memory->places, {name + page_length + 1, place});
     }
     return memories;
+}
+
+uint32_t memory_place(const Memory *memory, const char *name)
+{
+    vec_each (named, &memory->places)
+        if (string_equal(named->name, name))
+            return named->place;
+    return NO_PLACE;
 }

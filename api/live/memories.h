@@ -12,7 +12,6 @@ typedef struct NamedPlace {
 typedef struct Memory {
     const char *name;
     const Pattern *pattern; /* NULL, and the name "", for the places that all patterns share */
-    uint64_t meaning;       /* see models/meaning.h */
     VEC(NamedPlace) places;
 } Memory;
 
@@ -21,5 +20,8 @@ typedef VEC(Memory) Memories;
 
 /* The net must take a stream of events. */
 Memories memories_of(Arena *arena, const Model *model, const Playable *playable);
+
+/* NO_PLACE if it has none of that name. */
+uint32_t memory_place(const Memory *memory, const char *name);
 
 #endif

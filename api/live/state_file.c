@@ -27,10 +27,18 @@ static size_t begin_part(Text *out, const char *name)
     return begin_span(out);
 }
 
+static void write_model(const LiveState *state, Text *out)
+{
+    size_t part = begin_part(out, "model");
+    bytes_put_string(out, text_string(&state->model_text));
+    bytes_put_string(out, state->request->reading.zone);
+    bytes_put_word(out, state->request->live.clock == CLOCK_OF_WALL);
+    end_span(out, part);
+}
+
 static void write_run(const LiveState *state, Text *out)
 {
     size_t part = begin_part(out, "run");
-    bytes_put_word(out, state->request->live.clock == CLOCK_OF_WALL);
     bytes_put_word(out, (uint64_t)state->latest);
     bytes_put_word(out, state->accepted);
     bytes_put_word(out, state->emitted);
@@ -53,14 +61,35 @@ static void write_offsets(const LiveState *state, Text *out)
     end_span(out, part);
 }
 
+/* A setting that is of any other type is one that pcpn does not read. */
+void action_put_bytes(Text *out, const Action *action)
+{
+    bytes_put_string(out, action ? action->kind : NULL);
+    if (!action)
+        return;
+    vec_each (setting, &action->settings) {
+        Value value = setting->value->value;
+        if (value.type != VALUE_STRING && value.type != VALUE_INT && value.type != VALUE_BOOL)
+            continue;
+        bytes_put_string(out, setting->name);
+        bytes_put_string(out, value_type_name(value.type));
+        if (value.type == VALUE_STRING)
+            bytes_put_string(out, value.string);
+        else
+            bytes_put_word(out, value.type == VALUE_BOOL ? value.boolean : (uint64_t)value.integer);
+    }
+    bytes_put_string(out, NULL);
+}
+
 static void write_events(const LiveState *state, Text *out)
 {
     size_t part = begin_part(out, "events");
-    event_codec_save(&state->codec, out);
+    event_codec_save(&state->parcel_codec, out);
     end_span(out, part);
     vec_each (recipient, &state->recipients) {
         part = begin_part(out, "delivery");
         bytes_put_string(out, recipient->label);
+        action_put_bytes(out, recipient->action);
         outbox_save(&recipient->outbox, out);
         outbox_save_marks(&recipient->outbox, out);
         end_span(out, part);
@@ -88,7 +117,6 @@ static bool write_memory(const LiveState *state, const Memory *memory, TypeNumbe
     const Run *run = simulation_run(state->simulation);
     size_t part = begin_part(out, "memory");
     bytes_put_string(out, memory->name);
-    bytes_put_word(out, memory->meaning);
     for (size_t i = 0; state->has_begun && i < memory->places.count; i++) {
         NamedPlace named = memory->places.items[i];
         bytes_put_string(out, named.name);
@@ -106,6 +134,7 @@ bool state_file_write(LiveState *state, Text *out)
 {
     TypeNumbers types = {.arena = arena_child(state->session->arena)};
     bool is_well = true;
+    write_model(state, out);
     write_run(state, out);
     write_session(state, out);
     write_offsets(state, out);
@@ -125,9 +154,19 @@ bool state_file_write(LiveState *state, Text *out)
 
 Event restore_input(const Restoration *restoration, ByteReader *in)
 {
+    const LiveState *state = restoration->state;
+    const EventTypes *types = state->codec.types;
     Event event = event_take_bytes(&restoration->codec, in);
     in->is_broken |= !event.type || !event.type->is_input;
-    return event;
+    if (in->is_broken)
+        return event;
+    size_t position = (size_t)(event.type - state->parcel_types.items);
+    if (position < types->count)
+        return (Event){event.time, &types->items[position], event.fields};
+    vec_each (type, types)
+        if (type->is_input && string_equal(type->name, event.type->name))
+            return event_convert(&event, type, state->codec.fields);
+    return (Event){.time = event.time};
 }
 
 void restore_id(const Restoration *restoration, ByteReader *in)
@@ -157,7 +196,7 @@ void restore_held(const Restoration *restoration, ByteReader *in)
     for (uint64_t left = bytes_take_word(in); left > 0 && !in->is_broken; left--) {
         int64_t rank = (int64_t)bytes_take_word(in);
         Event event = restore_input(restoration, in);
-        if (!in->is_broken)
+        if (!in->is_broken && event.type)
             sorter_add(&restoration->state->held, &event, 0, rank);
     }
 }
@@ -165,7 +204,7 @@ void restore_held(const Restoration *restoration, ByteReader *in)
 void restore_recipient(const Restoration *restoration, Recipient recipient, ByteReader *in)
 {
     LiveState *state = restoration->state;
-    recipient.outbox = (Outbox){&state->codec, .bytes = {.arena = state->session->arena}};
+    recipient.outbox = (Outbox){&state->parcel_codec, .bytes = {.arena = state->session->arena}};
     outbox_restore(&recipient.outbox, &restoration->codec, in);
     vec_push(restoration->arena, &state->recipients, recipient);
 }
@@ -189,10 +228,20 @@ typedef struct Part {
 
 typedef VEC(Part) Parts;
 
-static const char *take_name(const Restoration *restoration, ByteReader *in)
+static const char *take_name(Arena *arena, ByteReader *in)
 {
-    const char *name = bytes_take_string(in, restoration->arena);
+    const char *name = bytes_take_string(in, arena);
     return name ? name : "";
+}
+
+static Parts split_into_parts(Arena *arena, ByteReader *in)
+{
+    Parts parts = {0};
+    while (in->left > 0 && !in->is_broken) {
+        const char *name = take_name(arena, in);
+        vec_push(arena, &parts, {name, bytes_take_span(in)});
+    }
+    return parts;
 }
 
 /* A part that is absent reads as a broken one. */
@@ -204,66 +253,14 @@ static ByteReader part_named(const Parts *parts, const char *name)
     return (ByteReader){"", 0, true};
 }
 
-typedef struct SavedMemory {
-    uint64_t meaning;
-    ByteReader places;
-    bool is_wanted;
-} SavedMemory;
-
-/* By the name of the pattern. */
-static Table list_memories(const Restoration *restoration, const Parts *parts, ByteReader *in)
+bool state_file_find_model(Arena *arena, ByteReader snapshot, SavedModel *model)
 {
-    Table memories = {0};
-    vec_each (part, parts) {
-        if (!string_equal(part->name, "memory"))
-            continue;
-        SavedMemory *memory = NEW(restoration->arena, SavedMemory);
-        memory->places = part->bytes;
-        const char *pattern = take_name(restoration, &memory->places);
-        memory->meaning = bytes_take_word(&memory->places);
-        in->is_broken |= memory->places.is_broken;
-        table_put(restoration->arena, &memories, pattern, memory);
-    }
-    return memories;
-}
-
-static bool check_meanings(const Restoration *restoration, const Table *saved_memories)
-{
-    enum { MOST_NAMED = 5 };
-    VEC(const char *) changes = {0};
-    Arena *arena = restoration->arena;
-    vec_each (memory, &restoration->state->memories) {
-        SavedMemory *saved = table_get(saved_memories, memory->name);
-        if (saved)
-            saved->is_wanted = true;
-        if (!saved || saved->meaning != memory->meaning)
-            vec_push(arena, &changes,
-                     string_printf(arena, saved ? "%s has changed" : "%s is new", memory->name));
-    }
-    vec_each (entry, &saved_memories->entries)
-        if (!((const SavedMemory *)entry->value)->is_wanted)
-            vec_push(arena, &changes, string_printf(arena, "%s is gone", entry->key));
-    if (changes.count == 0)
-        return true;
-    Text list = {.arena = arena};
-    for (size_t i = 0; i < changes.count && i <= MOST_NAMED; i++)
-        text_printf(&list, "%s%s", i > 0 ? ", " : "", i < MOST_NAMED ? changes.items[i] : "...");
-    Diagnostics *diagnostics = restoration->state->session->diagnostics;
-    report_error(diagnostics, restoration->at,
-                 "this state is of other patterns, parameters or time zone: %s", list.bytes);
-    report_hint(diagnostics, "name another file, and the windows start empty");
-    return false;
-}
-
-static bool check_clock(const Restoration *restoration, bool is_of_wall)
-{
-    Diagnostics *diagnostics = restoration->state->session->diagnostics;
-    if (is_of_wall == (restoration->state->request->live.clock == CLOCK_OF_WALL))
-        return true;
-    report_error(diagnostics, restoration->at, "this state is of a run %s --clock wall",
-                 is_of_wall ? "with" : "without");
-    report_hint(diagnostics, "run it so again; or name another file, and the windows start empty");
-    return false;
+    Parts parts = split_into_parts(arena, &snapshot);
+    ByteReader in = part_named(&parts, "model");
+    model->text = take_name(arena, &in);
+    model->zone = bytes_take_string(&in, arena);
+    model->clock = bytes_take_up_to(&in, 1) ? CLOCK_OF_WALL : CLOCK_OF_EVENTS;
+    return bytes_are_spent(&in);
 }
 
 /* A place that was not saved keeps its initial marking, and one that is gone must be empty. */
@@ -274,7 +271,7 @@ static bool read_places(const Restoration *restoration, const Memory *memory,
     vec_each (named, &memory->places)
         table_put(restoration->arena, &by_name, named->name, named);
     while (in.left > 0 && !in.is_broken) {
-        const NamedPlace *named = table_get(&by_name, take_name(restoration, &in));
+        const NamedPlace *named = table_get(&by_name, take_name(restoration->arena, &in));
         uint64_t type = bytes_take_word(&in);
         ByteReader tokens = bytes_take_span(&in);
         if (named && type < types->count)
@@ -287,56 +284,77 @@ static bool read_places(const Restoration *restoration, const Memory *memory,
     return !in.is_broken;
 }
 
-static void read_memories(const Restoration *restoration, const Table *saved_memories,
-                          ByteReader saved_types, ByteReader *in)
+static void read_memories(const Restoration *restoration, const Parts *parts, ByteReader *in)
 {
+    Table saved = {0};
+    vec_each (part, parts)
+        if (string_equal(part->name, "memory"))
+            table_put(restoration->arena, &saved, take_name(restoration->arena, &part->bytes),
+                      &part->bytes);
+    ByteReader saved_types = part_named(parts, "types");
     SavedTypes types = saved_types_read(&saved_types, restoration->arena);
     in->is_broken |= !bytes_are_spent(&saved_types);
     vec_each (memory, &restoration->state->memories) {
-        const SavedMemory *saved = table_get(saved_memories, memory->name);
-        in->is_broken = in->is_broken || !read_places(restoration, memory, &types, saved->places);
+        const ByteReader *places = table_get(&saved, memory->name);
+        in->is_broken =
+            in->is_broken || !places || !read_places(restoration, memory, &types, *places);
     }
 }
 
+static const Action *take_action(Arena *arena, ByteReader *in)
+{
+    Action *action = NEW(arena, Action);
+    if (!(action->kind = bytes_take_string(in, arena)))
+        return NULL;
+    for (const char *name; (name = bytes_take_string(in, arena));) {
+        const char *type = take_name(arena, in);
+        Value value;
+        if (string_equal(type, value_type_name(VALUE_STRING)))
+            value = (Value){VALUE_STRING, .string = take_name(arena, in)};
+        else if (string_equal(type, value_type_name(VALUE_BOOL)))
+            value = (Value){VALUE_BOOL, .boolean = bytes_take_up_to(in, 1)};
+        else
+            value = (Value){VALUE_INT, .integer = (int64_t)bytes_take_word(in)};
+        vec_push(arena, &action->settings,
+                 {name, .value = expression_literal(arena, NOWHERE, value)});
+    }
+    return action;
+}
+
+/* Types and actions that the model does not have any more last as long as the run. */
 static void read_events(Restoration *restoration, const Parts *parts, ByteReader *in)
 {
+    LiveState *state = restoration->state;
+    Arena *lasting = state->session->arena;
     ByteReader types = part_named(parts, "events"), held = part_named(parts, "held");
-    restoration->codec =
-        event_codec_restore(restoration->arena, restoration->state->codec.types, &types);
+    restoration->codec = event_codec_restore(lasting, &state->parcel_types, &types);
+    state->parcel_codec = event_codec(lasting, &state->parcel_types);
     restore_held(restoration, &held);
     in->is_broken |= !bytes_are_spent(&types) || !bytes_are_spent(&held);
     vec_each (part, parts) {
         if (!string_equal(part->name, "delivery"))
             continue;
-        Recipient recipient = {.label = take_name(restoration, &part->bytes)};
+        Recipient recipient = {.label = take_name(lasting, &part->bytes)};
+        recipient.action = take_action(lasting, &part->bytes);
         restore_recipient(restoration, recipient, &part->bytes);
-        outbox_replay_progress(&vec_last(&restoration->state->recipients).outbox, &part->bytes);
+        outbox_replay_progress(&vec_last(&state->recipients).outbox, &part->bytes);
         in->is_broken |= !bytes_are_spent(&part->bytes);
     }
 }
 
 bool state_file_read(Restoration *restoration, ByteReader *in)
 {
-    Parts parts = {0};
-    while (in->left > 0 && !in->is_broken) {
-        const char *name = take_name(restoration, in);
-        vec_push(restoration->arena, &parts, {name, bytes_take_span(in)});
-    }
+    Parts parts = split_into_parts(restoration->arena, in);
     ByteReader run = part_named(&parts, "run"), session = part_named(&parts, "session");
-    bool is_of_wall = bytes_take_up_to(&run, 1);
     restore_counts(restoration, &run);
     restore_id(restoration, &session);
     restore_receipts(restoration, bytes_take_word(&session), &session);
-    if (session.left > 0)
-        broker_session_restore_news(&restoration->state->broker_session, &session);
+    broker_session_restore_news(&restoration->state->broker_session, &session);
     ByteReader offsets = part_named(&parts, "offsets");
     clock_offsets_restore(&restoration->state->offsets, &offsets);
-    Table memories = list_memories(restoration, &parts, in);
     in->is_broken |= !bytes_are_spent(&run) || !bytes_are_spent(&session);
     if (in->is_broken)
         return true;
-    if (!check_meanings(restoration, &memories) || !check_clock(restoration, is_of_wall))
-        return false;
     read_events(restoration, &parts, in);
 
     ByteReader clock = part_named(&parts, "clock");
@@ -345,6 +363,7 @@ bool state_file_read(Restoration *restoration, ByteReader *in)
     if (!restore_clock(restoration, &clock))
         return false;
     in->is_broken |= !bytes_are_spent(&clock);
-    read_memories(restoration, &memories, part_named(&parts, "types"), in);
+    if (!restoration->omits_memories)
+        read_memories(restoration, &parts, in);
     return true;
 }

@@ -1,16 +1,17 @@
 /* The snapshot in a state file. The frames after it hold the records of live_state.c.
  *
  * In format 2 it is a series of parts, each a name and a span, in the words of base/bytes.h. A
- * reader passes over parts that it does not know. Nothing in it needs the model to be understood:
+ * reader passes over parts that it does not know.
  *
+ *     model      the model that saved it, as .cep text, and its --zone and --clock
  *     events     the types of event; all events in the file, in records too, go by this list
- *     run        which clock it goes by, its latest time, and how many events it took and emitted
+ *     run        its latest time, and how many events it took and emitted
  *     session    the run's id, which names its session at the broker, and our side of that
  *     offsets    how far the clocks of sources are off; may be absent
- *     delivery   one for each recipient: its label, and the events that wait for it
+ *     delivery   one for each recipient: its label and action, and the events that wait for it
  *     held       the events that the clock has not reached
  *     clock      the time, and how many events the net has had; absent until the run has begun
- *     memory     one for each of memories.h: the pattern's name and meaning, and then for each
+ *     memory     one for each of memories.h: the pattern's name, and then for each
  *                place its name, the number of its type and its tokens, if the run has begun
  *     types      the types of the tokens, as in engine/saved_types.h
  *
@@ -24,10 +25,22 @@
 /* False if a token holds what cannot be saved. */
 bool state_file_write(LiveState *state, Text *out);
 
+typedef struct SavedModel {
+    const char *text, *zone; /* the zone may be NULL */
+    LiveClock clock;
+} SavedModel;
+
+/* Of a snapshot in format 2. False if it has none. */
+bool state_file_find_model(Arena *arena, ByteReader snapshot, SavedModel *model);
+
+/* Two actions are the same if their bytes are. The action may be NULL. */
+void action_put_bytes(Text *out, const Action *action);
+
 typedef struct Restoration {
     LiveState *state; /* a new one, without recipients; it gets those that were saved */
     Arena *arena;     /* for what is needed only meanwhile */
     Location at;
+    bool omits_memories;
     EventCodec codec;          /* of the saved events; set by reading */
     VEC(const char *) emptied; /* the patterns that cannot use what they had remembered */
 } Restoration;
@@ -36,8 +49,13 @@ typedef struct Restoration {
 bool state_file_read(Restoration *restoration, ByteReader *in);
 bool state_file_read_format_1(Restoration *restoration, const Recipients *asked, ByteReader *in);
 
+/* A frame of records, in live_state.c. So many bytes of the session's results were there before the
+ * first complex event. */
+bool live_replay(const Restoration *restoration, ByteReader *in, size_t heading);
+
 /* The pieces that both formats have. */
 
+/* It has no type if the model takes no such events any more. */
 Event restore_input(const Restoration *restoration, ByteReader *in);
 void restore_id(const Restoration *restoration, ByteReader *in);
 void restore_counts(const Restoration *restoration, ByteReader *in);

@@ -78,48 +78,18 @@ static const Layout *layout_of_place(const Run *run, const NamedPlace *named)
     return run_store(run, named->place)->plan->layout;
 }
 
-static bool is_same_or_wider(const Layout *was, const Layout *is)
-{
-    if (!was || !is)
-        return was == is;
-    if (was->kind == LAYOUT_INT && is->kind == LAYOUT_INTINF)
-        return true;
-    if (was->kind != is->kind || was->parts.count != is->parts.count)
-        return false;
-    for (size_t i = 0; i < was->parts.count; i++)
-        if (!is_same_or_wider(was->parts.items[i].layout, is->parts.items[i].layout))
-            return false;
-    return is_same_or_wider(was->element, is->element);
-}
-
 static bool has_same_places(const Run *earlier, const Memory *was, const Run *run, const Memory *is)
 {
     bool is_same = was->places.count == is->places.count;
     for (size_t i = 0; is_same && i < was->places.count; i++) {
         const NamedPlace *old = &was->places.items[i], *new = &is->places.items[i];
         is_same = string_equal(old->name, new->name) &&
-                  is_same_or_wider(layout_of_place(earlier, old), layout_of_place(run, new));
+                  layout_is_same_or_wider(layout_of_place(earlier, old), layout_of_place(run, new));
     }
     return is_same;
 }
 
 /* Places */
-
-static SavedType saved_type_of(Arena *arena, const Layout *layout)
-{
-    SavedType type = {.kind = layout->kind};
-    if (layout->element) {
-        SavedType element = saved_type_of(arena, layout->element);
-        type.element = arena_copy(arena, &element, sizeof element);
-    }
-    vec_each (part, &layout->parts) {
-        SavedType inner = part->layout ? saved_type_of(arena, part->layout) : (SavedType){0};
-        vec_push(arena, &type.parts,
-                 {part->name, part->layout ? arena_copy(arena, &inner, sizeof inner) : NULL, part});
-    }
-    type.fitted = layout;
-    return type;
-}
 
 /* An int that has become a long has the same bytes, so each place is read by its own type. */
 static void read_places(Arena *arena, ByteReader *in, Run *run, const Memory *memory)
@@ -167,7 +137,7 @@ static void read_recipient(const Restoration *restoration, const char *label, By
 
 bool state_file_read_format_1(Restoration *restoration, const Recipients *asked, ByteReader *in)
 {
-    restoration->codec = restoration->state->codec;
+    restoration->codec = restoration->state->parcel_codec;
     (void)bytes_take_word(in);
     restore_id(restoration, in);
     restore_counts(restoration, in);

@@ -4,18 +4,10 @@
 #include "pcpn/base/table.h"
 #include "pcpn/runtime/bignum.h"
 
-static uint32_t place_named(const Memory *memory, const char *name)
-{
-    vec_each (named, &memory->places)
-        if (string_equal(named->name, name))
-            return named->place;
-    return NO_PLACE;
-}
-
 /* NULL if there is no such place. */
 static Store *store_named(Run *run, const Memory *memory, const char *name)
 {
-    uint32_t place = place_named(memory, name);
+    uint32_t place = memory_place(memory, name);
     return place == NO_PLACE ? NULL : &run->machine->marking.stores[place];
 }
 
@@ -93,7 +85,7 @@ static void reset_alarm(Run *run, const Memory *memory)
     if (alarm->count == 0 || idle->count > 0)
         return;
     store_clear(alarm);
-    run_put(run, place_named(memory, "Idle"), (Word[]){{.ref = 0}, {.integer = ALWAYS_READY}});
+    run_put(run, memory_place(memory, "Idle"), (Word[]){{.ref = 0}, {.integer = ALWAYS_READY}});
 }
 
 /* Sums */
@@ -186,7 +178,7 @@ bool format_1_has_miscounted(const Memory *memory)
 {
     const Pattern *pattern = memory->pattern;
     bool forgets = pattern->looks.count > 0 ||
-                   (pattern_window(pattern) && place_named(memory, "Added") == NO_PLACE);
+                   (pattern_window(pattern) && memory_place(memory, "Added") == NO_PLACE);
     vec_each (aggregate, &pattern->aggregates)
         if (!forgets && !(*aggregate)->is_java && expression_counts_condition(*aggregate))
             return true;

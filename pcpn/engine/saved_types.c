@@ -104,3 +104,33 @@ bool saved_type_fit(SavedType *type, const Layout *layout)
     }
     return type->fitted != NULL;
 }
+
+SavedType saved_type_of(Arena *arena, const Layout *layout)
+{
+    SavedType type = {.kind = layout->kind};
+    if (layout->element) {
+        SavedType element = saved_type_of(arena, layout->element);
+        type.element = arena_copy(arena, &element, sizeof element);
+    }
+    vec_each (part, &layout->parts) {
+        SavedType inner = part->layout ? saved_type_of(arena, part->layout) : (SavedType){0};
+        vec_push(arena, &type.parts,
+                 {part->name, part->layout ? arena_copy(arena, &inner, sizeof inner) : NULL, part});
+    }
+    type.fitted = layout;
+    return type;
+}
+
+bool layout_is_same_or_wider(const Layout *was, const Layout *is)
+{
+    if (!was || !is)
+        return was == is;
+    if (was->kind == LAYOUT_INT && is->kind == LAYOUT_INTINF)
+        return true;
+    if (was->kind != is->kind || was->parts.count != is->parts.count)
+        return false;
+    for (size_t i = 0; i < was->parts.count; i++)
+        if (!layout_is_same_or_wider(was->parts.items[i].layout, is->parts.items[i].layout))
+            return false;
+    return layout_is_same_or_wider(was->element, is->element);
+}

@@ -44,4 +44,10 @@ SavedTypes saved_types_read(ByteReader *in, Arena *arena);
 /* Pairs its parts with the layout's, without looking into them. False if it cannot be done. */
 bool saved_type_fit(SavedType *type, const Layout *layout);
 
+/* For bytes that are known to be of this layout, which must not be recursive. */
+SavedType saved_type_of(Arena *arena, const Layout *layout);
+
+/* Whether the bytes of a value of the first are those of the same value of the second. */
+bool layout_is_same_or_wider(const Layout *was, const Layout *is);
+
 #endif

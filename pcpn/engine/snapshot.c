@@ -7,8 +7,7 @@
 /* Lists are walked in a loop, and the trees in a model's net are balanced. */
 enum { DEEPEST = 200 };
 
-/* A part's words lie scattered over those of the whole. */
-static void gather(const LayoutPart *part, const Word *whole, Word *words)
+void snapshot_gather(const LayoutPart *part, const Word *whole, Word *words)
 {
     words[0] = (Word){0}; /* a part may have no words */
     for (size_t i = 0; i < part->layout->width; i++)
@@ -32,7 +31,7 @@ static bool write_part(Text *out, const Heap *heap, const LayoutPart *part, cons
     Word words[WIDTH_LIMIT];
     if (!part->layout)
         return true;
-    gather(part, whole, words);
+    snapshot_gather(part, whole, words);
     return write_value(out, heap, part->layout, words, depth);
 }
 
@@ -91,6 +90,11 @@ static bool write_value(Text *out, const Heap *heap, const Layout *layout, const
     default:
         return false;
     }
+}
+
+bool snapshot_write_value(Text *out, const Heap *heap, const Layout *layout, const Word *value)
+{
+    return write_value(out, heap, layout, value, 0);
 }
 
 bool snapshot_write(Text *out, const Run *run, uint32_t place)

@@ -12,6 +12,11 @@
 /* False if a token holds what cannot be written. */
 bool snapshot_write(Text *out, const Run *run, uint32_t place);
 
+/* For those who write tokens piece by piece. A place is their number, and then for each its time
+ * stamp and its value. A part's words lie scattered over those of the whole. */
+bool snapshot_write_value(Text *out, const Heap *heap, const Layout *layout, const Word *value);
+void snapshot_gather(const LayoutPart *part, const Word *whole, Word *words);
+
 /* Replaces the place's tokens with saved ones of that type. The run must have been reset, with its
  * clock at the saved time, and have taken no step since. Bytes that are no tokens of the place
  * leave the reader broken, and the run fit only for another reset. */

@@ -23,40 +23,117 @@ void event_codec_save(const EventCodec *codec, Text *out)
 {
     vec_each (type, codec->types) {
         bytes_put_string(out, type->name);
+        bytes_put_word(out, type->is_input);
+        bytes_put_word(out, type->is_output);
         bytes_put_word(out, type->fields.count);
         vec_each (field, &type->fields) {
             bytes_put_string(out, field->name);
             bytes_put_string(out, FIELD_TYPES[field->type]);
+            bytes_put_word(out, field->is_nested);
+            bytes_put_word(out, field->is_optional);
         }
     }
 }
 
-/* Whether a saved field is this one, or this one before it was widened. The field may be NULL. */
-static bool take_field(ByteReader *in, Arena *arena, const EventField *field)
+static const char *take_name(ByteReader *in, Arena *arena)
 {
-    const char *name = bytes_take_string(in, arena), *type = bytes_take_string(in, arena);
-    return field && name && type && string_equal(name, field->name) &&
-           (string_equal(type, FIELD_TYPES[field->type]) ||
-            (field->type == FIELD_LONG && string_equal(type, FIELD_TYPES[FIELD_INT])));
+    const char *name = bytes_take_string(in, arena);
+    in->is_broken |= !name || !*name;
+    return name ? name : "";
 }
 
-EventCodec event_codec_restore(Arena *arena, const EventTypes *types, ByteReader *in)
+static EventField take_field(ByteReader *in, Arena *arena)
 {
-    EventCodec codec = event_codec(arena, types);
-    Table by_name = {0};
-    vec_each (type, types)
-        table_put(arena, &by_name, type->name, type);
-    codec.numbered.count = 0;
-    while (in->left > 0 && !in->is_broken) {
-        const char *name = bytes_take_string(in, arena);
-        const EventType *type = name ? table_get(&by_name, name) : NULL;
-        uint64_t count = bytes_take_word(in);
-        bool fits = type && type->fields.count == count;
-        for (uint64_t i = 0; i < count && !in->is_broken; i++)
-            fits = take_field(in, arena, fits ? &type->fields.items[i] : NULL);
-        vec_push(arena, &codec.numbered, fits ? type : NULL);
+    EventField field = {.name = take_name(in, arena)};
+    const char *type = take_name(in, arena);
+    while (field.type < FIELD_STRING && !string_equal(type, FIELD_TYPES[field.type]))
+        field.type++;
+    in->is_broken |= !string_equal(type, FIELD_TYPES[field.type]);
+    field.is_nested = bytes_take_up_to(in, 1);
+    field.is_optional = bytes_take_up_to(in, 1);
+    return field;
+}
+
+static EventType take_type(ByteReader *in, Arena *arena)
+{
+    EventType type = {.name = take_name(in, arena)};
+    type.is_input = bytes_take_up_to(in, 1);
+    type.is_output = bytes_take_up_to(in, 1);
+    for (uint64_t left = bytes_take_word(in); left > 0 && !in->is_broken; left--)
+        vec_push(arena, &type.fields, take_field(in, arena));
+    return type;
+}
+
+static bool is_same_type(const EventType *a, const EventType *b)
+{
+    bool is_same = a->is_input == b->is_input && a->is_output == b->is_output &&
+                   a->fields.count == b->fields.count;
+    for (size_t i = 0; is_same && i < a->fields.count; i++) {
+        const EventField *x = &a->fields.items[i], *y = &b->fields.items[i];
+        is_same = string_equal(x->name, y->name) && x->type == y->type &&
+                  x->is_nested == y->is_nested && x->is_optional == y->is_optional;
     }
+    return is_same;
+}
+
+EventCodec event_codec_restore(Arena *arena, EventTypes *types, ByteReader *in)
+{
+    const EventTypes present = *types;
+    Table by_name = {0};
+    vec_each (type, &present)
+        table_put(arena, &by_name, type->name, type);
+    VEC(size_t) positions = {0};
+    *types = (EventTypes){.zone = present.zone};
+    vec_each (type, &present)
+        vec_push(arena, types, *type);
+    while (in->left > 0 && !in->is_broken) {
+        EventType saved = take_type(in, arena);
+        const EventType *type = table_get(&by_name, saved.name);
+        bool is_same = type && is_same_type(type, &saved);
+        vec_push(arena, &positions, is_same ? (size_t)(type - present.items) : types->count);
+        if (!is_same)
+            vec_push(arena, types, saved);
+    }
+    EventCodec codec = event_codec(arena, types);
+    codec.numbered.count = 0;
+    vec_each (position, &positions)
+        vec_push(arena, &codec.numbered, &types->items[*position]);
     return codec;
+}
+
+static bool is_whole(FieldType type)
+{
+    return type == FIELD_INT || type == FIELD_LONG;
+}
+
+static bool is_real(FieldType type)
+{
+    return type == FIELD_FLOAT || type == FIELD_DOUBLE;
+}
+
+static FieldValue convert_value(FieldValue value, FieldType was, FieldType is)
+{
+    if (value.is_null || was == is)
+        return value;
+    if (is_real(is) && (is_real(was) || is_whole(was))) {
+        double real = is_real(was) ? value.real : (double)value.integer;
+        return (FieldValue){.real = is == FIELD_FLOAT ? (float)real : real};
+    }
+    value.is_null = !is_whole(was) || !is_whole(is) || value.integer != (int32_t)value.integer;
+    return value;
+}
+
+Event event_convert(const Event *event, const EventType *type, FieldValue *fields)
+{
+    for (size_t i = 0; i < type->fields.count; i++) {
+        const EventField *field = &type->fields.items[i];
+        fields[i] = (FieldValue){.is_null = true};
+        vec_each (was, &event->type->fields)
+            if (string_equal(was->name, field->name))
+                fields[i] = convert_value(event->fields[was - event->type->fields.items], was->type,
+                                          field->type);
+    }
+    return (Event){event->time, type, fields};
 }
 
 /* Events */
@@ -101,7 +178,7 @@ Event event_take_bytes(const EventCodec *codec, ByteReader *in)
 {
     Event event = {time_take_bytes(in), .fields = codec->fields};
     uint64_t number = bytes_take_word(in);
-    in->is_broken |= number >= codec->numbered.count || !codec->numbered.items[number];
+    in->is_broken |= number >= codec->numbered.count;
     if (in->is_broken)
         return event;
     const EventType *type = codec->numbered.items[number];

@@ -13,8 +13,11 @@ typedef struct Trial {
     const char *text, *path;
     uint64_t seed;
     bool has_extremes;
-    const Request *request;
-    const Model *model;
+    struct Version {
+        Request request;
+        Document document;
+        Playable playable;
+    } versions[2]; /* as it is, and with neighbours that change the shape of its net */
     Text printed, told;
     const char *with_restarts, *without;
 } Trial;
@@ -55,42 +58,53 @@ static Event random_event(const EventTypes *types, int64_t time, bool has_extrem
     return (Event){time, type, values};
 }
 
-static LiveState *start(Session *session, Session *life, const Trial *trial,
-                        const Playable *playable, const char *path)
+typedef struct Version Version;
+
+/* It prints only the types that the model has had from the start. */
+static LiveState *start(Session *session, Session *life, const Version *version, const char *path)
 {
+    const EventTypes *types = &version->playable.interface->types;
     *life = *session;
     life->arena = arena_child(session->arena);
     life->out = (Text){.arena = life->arena};
-    Recipients recipients = {0};
-    vec_push(life->arena, &recipients,
-             {.label = "nobody",
-              .wants = NEW_ARRAY(life->arena, bool, playable->interface->types.count)});
-    LiveState *state = live_state_create(life, trial->request, trial->model, playable, recipients,
-                                         EVENTS_AS_JSONL, NULL);
-    return state && (!path || live_state_keep(state, path)) ? state : NULL;
+    bool *chosen = NEW_ARRAY(life->arena, bool, types->count);
+    vec_each (type, types)
+        chosen[type - types->items] = type->is_output && !strstr(type->name, "Neighbour");
+    LiveState *state =
+        live_state_create(life, &version->request, version->document.model, &version->playable,
+                          (Recipients){0}, EVENTS_AS_JSONL, chosen);
+    bool is_well = state && (!path || live_state_keep(state, path));
+    session->told = life->told;
+    return is_well ? state : NULL;
 }
 
-/* With a path, the run is dropped now and then, as a kill would, and taken up from the file. */
-static const char *live_through(Session *session, Trial *trial, const Playable *playable,
-                                const char *path)
+static void accept_by_name(LiveState *state, Event event)
+{
+    vec_each (type, state->codec.types)
+        if (string_equal(type->name, event.type->name))
+            live_accept(state, &(Event){event.time, type, event.fields}, 0);
+}
+
+/* With a path, the run is dropped now and then, as a kill would, and taken up from the file; and
+ * every other time the model has been edited. */
+static const char *live_through(Session *session, Trial *trial, const char *path)
 {
     static const int64_t gaps[] = {0, 1, 300, 1000, 1000, 2500, 400000};
     uint64_t seed = trial->seed;
     int64_t time = 0;
     Session life;
     text_truncate(&trial->printed, 0);
-    LiveState *state = start(session, &life, trial, playable, path);
-    for (int i = 0; state && i < EVENT_COUNT; i++) {
+    LiveState *state = start(session, &life, trial->versions, path);
+    for (int i = 0, restarts = 0; state && i < EVENT_COUNT; i++) {
         time += gaps[draw(&seed, COUNT_OF(gaps) - (trial->path == NULL))];
-        Event event =
-            random_event(&playable->interface->types, time + (int64_t)draw(&seed, TOLERANCE),
-                         trial->has_extremes, &seed);
-        live_accept(state, &event, 0);
+        accept_by_name(state, random_event(&trial->versions->playable.interface->types,
+                                           time + (int64_t)draw(&seed, TOLERANCE),
+                                           trial->has_extremes, &seed));
         if (!live_advance(state, time) || !live_commit(state))
             return NULL;
         if (path && i % 18 == 17) {
             arena_free(life.arena);
-            state = start(session, &life, trial, playable, path);
+            state = start(session, &life, &trial->versions[++restarts / 2 % 2], path);
         }
     }
     bool is_well = state && live_advance(state, time + 100000) && live_commit(state);
@@ -98,29 +112,52 @@ static const char *live_through(Session *session, Trial *trial, const Playable *
     return is_well ? string_printf(arena, "%s", text_string(&trial->printed)) : NULL;
 }
 
+static bool compile(Session *session, const char *text, Version *version)
+{
+    Request *request = &version->request;
+    *request = DEFAULT_REQUEST;
+    request->file = "model.cep";
+    request->draft = source_of(request->file, text);
+    request->backend = BACKEND_VM;
+    return document_load(session, request, &version->document) &&
+           document_compile(session, request, &version->document,
+                            &(TranslateOptions){.input = INPUT_STREAMED}, FOR_EVENTS,
+                            &version->playable);
+}
+
+static const char *with_neighbours(const char *text, const EventTypes *types)
+{
+    Text edited = {.arena = arena};
+    text_printf(&edited, "event NeighbourInput(room: int, value: string)\n%s\n", text);
+    vec_each (type, types)
+        text_printf(&edited,
+                    "pattern Neighbour%td from x: `%s` over last 1 second emit value = count(x)\n",
+                    type - types->items, type->name);
+    return edited.bytes;
+}
+
 static void try_both_ways(Session *session, void *data)
 {
     Trial *trial = data;
-    Request request = DEFAULT_REQUEST;
-    request.file = "model.cep";
-    request.draft = source_of(request.file, trial->text);
-    request.backend = BACKEND_VM;
-    Document document;
-    Playable playable;
     bool has_input = false;
-    if (!document_load(session, &request, &document) ||
-        !document_compile(session, &request, &document,
-                          &(TranslateOptions){.input = INPUT_STREAMED}, FOR_EVENTS, &playable))
+    text_truncate(&trial->told, 0);
+    if (!compile(session, trial->text, trial->versions))
         return;
-    trial->request = &request;
-    trial->model = document.model;
-    vec_each (type, &playable.interface->types)
+    const EventTypes *types = &trial->versions->playable.interface->types;
+    vec_each (type, types)
         has_input |= type->is_input;
-    vec_each (type, &playable.interface->types)
+    vec_each (type, types)
         has_input &= !type->is_cyclic;
     const char *path = string_printf(arena, "%s/state", folder);
-    trial->without = has_input ? live_through(session, trial, &playable, NULL) : NULL;
-    trial->with_restarts = trial->without ? live_through(session, trial, &playable, path) : NULL;
+    trial->without = has_input ? live_through(session, trial, NULL) : NULL;
+    if (strstr(text_string(&trial->told), "stopped at"))
+        trial->without = NULL;
+    const char *edited = trial->versions->document.model->network
+                             ? trial->text
+                             : with_neighbours(trial->text, types);
+    trial->with_restarts = trial->without && compile(session, edited, &trial->versions[1])
+                               ? live_through(session, trial, path)
+                               : NULL;
     unlink(path);
     unlink(string_printf(arena, "%s.lock", path));
 }
@@ -140,7 +177,7 @@ static bool restarts_change_nothing(const char *text, const char *path, uint64_t
     return trial.without && *trial.without;
 }
 
-static void restarts_change_nothing_in_random_models(void)
+static void restarts_and_neighbours_change_nothing_in_random_models(void)
 {
     uint64_t seed = 3;
     int lively = 0;
@@ -149,7 +186,7 @@ static void restarts_change_nothing_in_random_models(void)
     CU_ASSERT(lively > 40);
 }
 
-static void restarts_change_nothing_in_any_kind_of_pattern(void)
+static void restarts_and_neighbours_change_nothing_in_any_kind_of_pattern(void)
 {
     glob_t found;
     int lively = 0;
@@ -174,30 +211,24 @@ typedef struct Life {
 static void live_once(Session *session, void *data)
 {
     Life *life = data;
-    Request request = DEFAULT_REQUEST;
-    request.file = "model.cep";
-    request.draft = source_of(request.file, life->text);
-    Document document;
-    Playable playable;
-    if (!document_load(session, &request, &document) ||
-        !document_compile(session, &request, &document,
-                          &(TranslateOptions){.input = INPUT_STREAMED}, FOR_EVENTS, &playable))
+    Version version;
+    if (!compile(session, life->text, &version))
         return;
     static const bool wants[] = {true, true, true};
     Recipients recipients = {0};
     vec_push(arena, &recipients, {.label = life->label, .wants = wants, .is_on = true});
-    LiveState *state = live_state_create(session, &request, document.model, &playable, recipients,
-                                         EVENTS_AS_JSONL, NULL);
+    LiveState *state = live_state_create(session, &version.request, version.document.model,
+                                         &version.playable, recipients, EVENTS_AS_JSONL, NULL);
     if (!live_state_keep(state, string_printf(arena, "%s/deliveries", folder)))
         return;
-    vec_each (type, &playable.interface->types)
+    vec_each (type, state->codec.types)
         for (int i = 0; string_equal(type->name, "A") && i < life->events; i++)
             live_accept(state, &(Event){state->clock, type, &(FieldValue){.integer = 5}}, 0);
     CU_ASSERT(live_advance(state, state->clock) && live_commit(state));
-    Outbox *outbox = &recipients.items->outbox;
-    for (Parcel parcel = {0}; outbox_next(outbox, parcel.number, &parcel);)
-        text_printf(&life->waiting, "%d:%s=%d ", (int)parcel.number, parcel.event.type->name,
-                    (int)parcel.event.fields->integer);
+    vec_each (recipient, &state->recipients)
+        for (Parcel parcel = {0}; outbox_next(&recipient->outbox, parcel.number, &parcel);)
+            text_printf(&life->waiting, "%d:%s=%d ", (int)parcel.number, parcel.event.type->name,
+                        (int)parcel.event.fields->integer);
 }
 
 static int ignore_printed(void *data, const char *bytes, size_t length)
@@ -220,13 +251,17 @@ static const char *waiting_after(const char *text, const char *label, int events
 
 #define TOTAL "event A(v: int) pattern Total from a: A emit v = sum(a.v)"
 
-static void deliveries_outlive_kills_and_a_new_order_of_types(void)
+static void deliveries_outlive_kills_and_edits(void)
 {
     ASSERT_TEXT(waiting_after(TOTAL, "the hook", 2), "1:Total=5 2:Total=10 ");
     ASSERT_TEXT(waiting_after("event Unused(text: string) " TOTAL, "the hook", 1),
                 "1:Total=5 2:Total=10 3:Total=15 ");
-    ASSERT_CONTAINS(waiting_after(TOTAL, "the mail", 0), "events are waiting for the hook");
+    ASSERT_CONTAINS(waiting_after(TOTAL, "the mail", 0),
+                    "the hook is removed, and its events go on waiting");
     ASSERT_TEXT(waiting_after(TOTAL, "the hook", 0), "1:Total=5 2:Total=10 3:Total=15 ");
+    ASSERT_TEXT(waiting_after("event A(v: int) pattern Sum from a: A emit v = sum(a.v), n = 1",
+                              "the hook", 1),
+                "1:Total=5 2:Total=10 3:Total=15 4:Sum=20 ");
     unlink(string_printf(arena, "%s/deliveries", folder));
     unlink(string_printf(arena, "%s/deliveries.lock", folder));
 }
@@ -276,9 +311,9 @@ static void a_torn_end_is_dropped_but_other_damage_is_refused(void)
 int main(void)
 {
     static const CU_TestInfo tests[] = {
-        TEST(restarts_change_nothing_in_random_models),
-        TEST(restarts_change_nothing_in_any_kind_of_pattern),
-        TEST(deliveries_outlive_kills_and_a_new_order_of_types),
+        TEST(restarts_and_neighbours_change_nothing_in_random_models),
+        TEST(restarts_and_neighbours_change_nothing_in_any_kind_of_pattern),
+        TEST(deliveries_outlive_kills_and_edits),
         TEST(a_torn_end_is_dropped_but_other_damage_is_refused),
     };
     int status = mkdtemp(folder) ? run_tests("live state", tests, COUNT_OF(tests)) : 1;
