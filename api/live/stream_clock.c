@@ -58,7 +58,8 @@ struct StreamClock {
     double alive_at, connected_at;   /* the former stands still in an outage */
     int64_t horizon;                 /* no event may be before it */
     Outage outage;
-    VEC(Gap) gaps; /* that the net has yet to pass, in order */
+    bool is_overloaded; /* the last backlog has not ended yet */
+    VEC(Gap) gaps;      /* that the net has yet to pass, in order */
 };
 
 static int64_t later(int64_t a, int64_t b)
@@ -140,6 +141,9 @@ static void read_moment(StreamClock *clock)
 void stream_clock_tick(StreamClock *clock)
 {
     double wall = 1000 * seconds_on(CLOCK_REALTIME);
+    if (clock->is_overloaded && clock->arrived_at >= clock->ticked_at)
+        clock->alive_at =
+            1000 * seconds_on(CLOCK_BOOTTIME); /* or one outage would cause the next */
     read_moment(clock);
     clock->machine_base = wall - clock->now;
     if (clock->pace == PACE_OF_MACHINE) {
@@ -303,11 +307,10 @@ static bool advance_to(StreamClock *clock, int64_t time)
     return true;
 }
 
-static bool is_outage_over(const StreamClock *clock, double proven)
+static bool is_backlog_endless(const StreamClock *clock)
 {
-    const Outage *outage = &clock->outage;
-    return proven >= outage->noticed_at || clock->state->held.count > MOST_HELD ||
-           clock->arrived_at - outage->backlog_since > LONGEST_BACKLOG;
+    return clock->state->held.count > MOST_HELD ||
+           clock->arrived_at - clock->outage.backlog_since > LONGEST_BACKLOG;
 }
 
 /* Under steady traffic no proof may come, but then the events show how far we have heard. */
@@ -331,7 +334,9 @@ bool stream_clock_advance(StreamClock *clock, double proven, bool is_connected)
     /* A broker that we cannot reach may be out of the sensors' reach too. */
     if (!is_connected && clock->now - clock->connected_at > LONGEST_HICCUP)
         clock->outage.gap.kind = GAP_LOSSY;
-    if (clock->outage.is_on && is_outage_over(clock, proven))
+    clock->is_overloaded = proven < clock->outage.noticed_at &&
+                           (clock->outage.is_on ? is_backlog_endless(clock) : clock->is_overloaded);
+    if (clock->outage.is_on && (proven >= clock->outage.noticed_at || clock->is_overloaded))
         end_outage(clock);
     if (!clock->outage.is_on)
         clock->alive_at = fmax(clock->alive_at, proven);

@@ -188,15 +188,15 @@ class Time(LiveTest):
         self.assertEqual((alert['@type'], alert['door']), ('LeftOpen', 7))
         self.assertTrue(before + 0.29 < alert['@time'] / 1000 <= time.time())
 
-    def test_a_timer_rings_in_the_events_own_time_and_latecomers_are_counted(self):
+    def test_a_timer_rings_in_the_events_own_time_and_latecomers_are_used(self):
         pcpn = self.pcpn('--live', '--tolerance', '200ms')
         pcpn.say({'@time': 5100, '@type': 'Shut', 'door': 1}, {'@time': 5000, '@type': 'Open', 'door': 1},
                  {'@time': 5100, '@type': 'Open', 'door': 2}, {'@time': '9000-01-01T00:00:00Z', '@type': 'Shut'})
         self.assertEqual(pcpn.await_lines(2), [{'@time': 5100, '@type': 'Visit', 'door': 1},
                                                {'@time': 5400, '@type': 'LeftOpen', 'door': 2}])
         pcpn.say({'@time': 5200, '@type': 'Shut', 'door': 2})
-        self.assertEqual((pcpn.finish(), len(pcpn.lines)), (0, 2))
-        self.assertIn('pcpn: 3 events taken, 1 refused, 1 late, 0 repeated', pcpn.log)
+        self.assertEqual((pcpn.finish(), [event['door'] for event in pcpn.await_lines(3)]), (0, [1, 2, 2]))
+        self.assertIn('pcpn: 5 events taken, 0 refused, 1 late, 0 repeated', pcpn.log)
 
     def test_a_partial_match_outlives_a_kill(self):
         first = self.pcpn('--live', '--state', 'state', *WALL)
