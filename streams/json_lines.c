@@ -1,5 +1,6 @@
 #include "streams/json_lines.h"
 
+#include "streams/json_paths.h"
 #include "streams/json_shapes.h"
 
 struct JsonLines {
@@ -8,6 +9,11 @@ struct JsonLines {
     JsonMembers members;
     bool *is_given; /* for each field of the current event */
     Text path;      /* of the nested member at hand */
+    bool has_time;
+
+    bool follows_paths; /* of --column and --time */
+    Table lacking;      /* those of which we have warned */
+    Text stamp;         /* a date and a time of day from two members */
 };
 
 static bool starts_array(Span line)
@@ -18,11 +24,7 @@ static bool starts_array(Span line)
 JsonLines *json_lines_open(Reading *reading)
 {
     const ReadOptions *options = &reading->options;
-    const char *idle = options->columns.count ? "--column"
-                       : options->time        ? "--time"
-                       : options->dates       ? "--dates"
-                       : options->decimal     ? "--decimal"
-                                              : NULL;
+    const char *idle = options->dates ? "--dates" : options->decimal ? "--decimal" : NULL;
     if (idle && !options->is_one_of_several) {
         report_error(reading->diagnostics, input_whole(reading->input),
                      "%s is for tables, but this is JSON Lines", idle);
@@ -37,7 +39,8 @@ JsonLines *json_lines_open(Reading *reading)
     }
     JsonLines *lines = NEW(reading->arena, JsonLines);
     lines->reading = lines->shapes.reading = reading;
-    lines->path.arena = reading->arena;
+    lines->path.arena = lines->stamp.arena = reading->arena;
+    lines->follows_paths = options->columns.count > 0 || options->time;
     lines->is_given = NEW_ARRAY(reading->arena, bool, reading->most_fields);
     return lines;
 }
@@ -84,9 +87,14 @@ static bool read_time(Reading *reading, const JsonMember *member, int64_t *time)
     if (number_parse(text, '.', &number)) {
         if (memchr(text.bytes, 'E', text.length) && time_looks_rounded(text, number.real))
             return reading_refuse_rounded_time(reading, text, at);
-        if (!reading_time_of_number(reading, number, reading->time_unit, text, at, time))
+        /* Only "@time" is known to be in milliseconds. Other names go by the rule for tables. */
+        bool is_seconds =
+            member->is_chosen && !reading->options.time_unit && could_be_epoch_seconds(number.real);
+        if (!reading_time_of_number(reading, number, is_seconds ? SECOND : reading->time_unit, text,
+                                    at, time))
             return false;
-        check_first_time(reading, number, text, at);
+        if (!is_seconds)
+            check_first_time(reading, number, text, at);
     } else if (member->kind == JSON_STRING && stamp_parse(text, &stamp) && !stamp.orders) {
         if (!reading_time_of_stamp(reading, &stamp, text, at, time))
             return false;
@@ -111,8 +119,8 @@ static bool read_value(Reading *reading, const EventField *field, const JsonMemb
         return true;
     }
     if (field->type == FIELD_BOOL) {
-        *value = (FieldValue){.boolean = is_word(member, "true")};
-        return value->boolean || is_word(member, "false") ||
+        *value = (FieldValue){0};
+        return truth_parse(member->value, &value->boolean) ||
                refuse_value(reading, member, "true or false");
     }
     if (number_parse(member->value, '.', &number))
@@ -142,6 +150,7 @@ static size_t find_field(const InputType *input, Span name, size_t likely)
 
 typedef struct Envelope {
     JsonMember *time, *type;
+    JsonMember *time_of_day; /* if --time names two members */
 } Envelope;
 
 static bool has_fields_below(const InputType *input, Span path)
@@ -173,7 +182,8 @@ static bool read_nested(JsonLines *lines, const InputType *input, JsonMember *me
                         size_t prefix)
 {
     if (!has_fields_below(input, name)) {
-        reading_skip_field(lines->reading, input, name, member->key_at);
+        if (!member->is_chosen)
+            reading_skip_field(lines->reading, input, name, member->key_at);
         return true;
     }
     member->role = ROLE_FIXED;
@@ -200,6 +210,9 @@ static bool read_members(JsonLines *lines, const InputType *input, JsonMember *m
             is_sound &= read_nested(lines, input, member, name, prefix);
             continue;
         }
+        if (lines->is_given[f] && lines->follows_paths &&
+            reading_chosen_column(reading, input->type->fields.items[f].name))
+            continue;
         if (lines->is_given[f])
             return refuse_twice(reading, member);
         lines->is_given[f] = true;
@@ -211,13 +224,44 @@ static bool read_members(JsonLines *lines, const InputType *input, JsonMember *m
     return is_sound;
 }
 
+/* Devices differ, so where a path leads nowhere the usual name still counts. */
+static JsonMember *follow_path(JsonLines *lines, Span path)
+{
+    Reading *reading = lines->reading;
+    JsonMember *member = json_choose_member(&lines->members, path);
+    if (member || span_equal(path, span_of(WHOLE_PAYLOAD)) ||
+        table_get_bytes(&lines->lacking, path.bytes, path.length))
+        return member;
+    table_put_bytes(reading->arena, &lines->lacking, path.bytes, path.length, lines);
+    report_warning(reading->diagnostics, input_locate(reading->input, reading->input->line.bytes),
+                   "this event has no member '%s'", show(path).text);
+    report_hint(reading->diagnostics, "a path is spelt exactly, with a dot between two names");
+    return NULL;
+}
+
+static bool read_chosen_fields(JsonLines *lines, const InputType *input)
+{
+    Reading *reading = lines->reading;
+    bool is_sound = true;
+    for (size_t f = 0; f < input->type->fields.count; f++) {
+        const EventField *field = &input->type->fields.items[f];
+        const char *path = reading_chosen_column(reading, field->name);
+        const JsonMember *member = path && *path ? follow_path(lines, span_of(path)) : NULL;
+        lines->is_given[f] = member || (path && !*path);
+        if (member)
+            is_sound &= read_value(reading, field, member, &reading->fields[f]);
+    }
+    return is_sound;
+}
+
 static bool read_fields(JsonLines *lines, const InputType *input)
 {
     for (size_t f = 0; f < input->type->fields.count; f++) {
         lines->reading->fields[f].is_null = true;
         lines->is_given[f] = false;
     }
-    return read_members(lines, input, lines->members.items, lines->members.count, 0);
+    return (!lines->follows_paths || read_chosen_fields(lines, input)) &&
+           read_members(lines, input, lines->members.items, lines->members.count, 0);
 }
 
 static bool find_envelope(const JsonLines *lines, Envelope *envelope)
@@ -240,14 +284,54 @@ static bool find_envelope(const JsonLines *lines, Envelope *envelope)
     return true;
 }
 
-static bool read_own_time(Reading *reading, const JsonMember *member, int64_t *time)
+static void find_chosen_envelope(JsonLines *lines, Envelope *envelope)
 {
-    if (member)
-        return read_time(reading, member, time);
-    reading_fail(reading, NULL, "this event has no \"@time\"");
-    report_hint(reading->diagnostics, "give its time in milliseconds or ISO 8601, as in "
-                                      "\"@time\":\"2024-07-01T18:20:00Z\"");
-    return false;
+    const char *type = reading_chosen_column(lines->reading, "@type");
+    JsonMember *member = type && *type ? follow_path(lines, span_of(type)) : NULL;
+    envelope->type = member ? member : envelope->type;
+    const char *time = lines->reading->options.time, *comma = time ? strchr(time, ',') : NULL;
+    if (!time)
+        return;
+    if (comma && !json_choose_member(&lines->members, span_of(time))) {
+        envelope->time_of_day = follow_path(lines, span_of(comma + 1));
+        member = envelope->time_of_day ? follow_path(lines, span_between(time, comma)) : NULL;
+    } else {
+        member = follow_path(lines, span_of(time));
+    }
+    envelope->time = member ? member : envelope->time;
+    envelope->time_of_day = member ? envelope->time_of_day : NULL;
+}
+
+/* With several files the options may be meant for another, and the first line shows whether. */
+static bool has_any_path(const JsonLines *lines)
+{
+    const ReadOptions *options = &lines->reading->options;
+    vec_each (choice, &options->columns)
+        if (json_choose_member(&lines->members, span_of(strchr(*choice, '=') + 1)))
+            return true;
+    return options->time &&
+           json_choose_member(&lines->members, (Span){options->time, strcspn(options->time, ",")});
+}
+
+static bool read_own_time(JsonLines *lines, Envelope envelope, int64_t *time)
+{
+    Reading *reading = lines->reading;
+    if (!envelope.time) {
+        reading_fail(reading, NULL, "this event has no \"@time\"");
+        report_hint(reading->diagnostics, "give its time in milliseconds or ISO 8601, as in "
+                                          "\"@time\":\"2024-07-01T18:20:00Z\"");
+        return false;
+    }
+    if (!envelope.time_of_day)
+        return read_time(reading, envelope.time, time);
+    JsonMember both = *envelope.time;
+    text_truncate(&lines->stamp, 0);
+    text_append_bytes(&lines->stamp, both.value.bytes, both.value.length);
+    text_append_char(&lines->stamp, ' ');
+    text_append_bytes(&lines->stamp, envelope.time_of_day->value.bytes,
+                      envelope.time_of_day->value.length);
+    both.value = (Span){lines->stamp.bytes, lines->stamp.length};
+    return read_time(reading, &both, time);
 }
 
 /* Leaves *input NULL if the line only moves the clock. */
@@ -284,7 +368,7 @@ static void drop_missing(const Reading *reading, const EventType *type)
     }
 }
 
-Outcome json_lines_read_alone(JsonLines *lines, bool needs_time, Event *event)
+Outcome json_lines_read_alone(JsonLines *lines, Timing timing, Event *event)
 {
     Reading *reading = lines->reading;
     if (span_trim(reading->input->line).length == 0)
@@ -292,8 +376,15 @@ Outcome json_lines_read_alone(JsonLines *lines, bool needs_time, Event *event)
     reading_start_event(reading);
     Envelope envelope = {0};
     const InputType *input = NULL;
-    if (!json_object_split(reading, &lines->members) || !find_envelope(lines, &envelope) ||
-        (needs_time && !read_own_time(reading, envelope.time, &event->time)) ||
+    if (!json_object_split(reading, &lines->members) || !find_envelope(lines, &envelope))
+        return GOT_ERROR;
+    if (lines->follows_paths && reading->options.is_one_of_several && !lines->has_time)
+        lines->follows_paths = has_any_path(lines);
+    if (lines->follows_paths)
+        find_chosen_envelope(lines, &envelope);
+    lines->has_time = timing == TIME_NEEDED ||
+                      (timing == TIME_IF_GIVEN && envelope.time && !is_word(envelope.time, "null"));
+    if ((lines->has_time && !read_own_time(lines, envelope, &event->time)) ||
         !read_type(lines, envelope, &input) || (input && !read_fields(lines, input)))
         return GOT_ERROR;
     event->type = input ? input->type : NULL;
@@ -302,10 +393,33 @@ Outcome json_lines_read_alone(JsonLines *lines, bool needs_time, Event *event)
     return GOT_EVENT;
 }
 
+bool json_lines_had_time(const JsonLines *lines)
+{
+    return lines->has_time;
+}
+
+bool json_lines_read_bare(Reading *reading, const EventField *field, FieldValue *value)
+{
+    Span text = span_trim(reading->input->line);
+    JsonMember member = {.value = text, .value_at = text.bytes};
+    reading_start_event(reading);
+    if (*text.bytes != '"')
+        member.kind = span_equal(text, span_of("null")) ? JSON_WORD : JSON_STRING;
+    else if (!json_object_try_value(reading, text.bytes, 0, &member) ||
+             member.value_end != span_end(text))
+        return reading_fail(reading, text.bytes, "this is not one string as JSON has them");
+    member.key = span_of(field->name);
+    if (!read_value(reading, field, &member, value))
+        return false;
+    value->is_null |=
+        is_listed(&reading->missing_numbers, field->type, field_number(field->type, value));
+    return true;
+}
+
 static __attribute__((noinline)) Outcome read_and_learn(JsonLines *lines, Event *event)
 {
-    Outcome outcome = json_lines_read_alone(lines, true, event);
-    if (outcome == GOT_EVENT)
+    Outcome outcome = json_lines_read_alone(lines, TIME_NEEDED, event);
+    if (outcome == GOT_EVENT && !lines->follows_paths)
         json_shapes_learn(&lines->shapes, &lines->members, event->type, lines->is_given);
     return outcome;
 }

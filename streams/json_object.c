@@ -166,6 +166,7 @@ static bool take_members(Scanner *scanner, int depth, JsonMembers *members)
     do {
         JsonMember member;
         member.role = ROLE_SKIPPED;
+        member.is_chosen = false;
         size_t position = members ? members->count : 0;
         if (members) {
             vec_reserve(scanner->reading->arena, members, position + 1);

@@ -29,9 +29,10 @@ typedef struct JsonMember {
     Span key, value; /* strings are unescaped */
     const char *key_at, *value_at, *value_end;
     JsonKind kind;
-    size_t inside; /* how many of the members after it are within it, at any depth */
-    JsonRole role; /* left as ROLE_SKIPPED here */
-    size_t field;  /* for ROLE_FIELD */
+    size_t inside;  /* how many of the members after it are within it, at any depth */
+    JsonRole role;  /* left as ROLE_SKIPPED here */
+    bool is_chosen; /* by an option; left false here */
+    size_t field;   /* for ROLE_FIELD */
 } JsonMember;
 
 typedef VEC(JsonMember) JsonMembers;

@@ -101,7 +101,22 @@ void reading_skip_field(Reading *reading, const InputType *input, Span name, con
     spelling_hint(&spelling, reading->diagnostics);
 }
 
+const char *reading_chosen_column(const Reading *reading, const char *field)
+{
+    size_t length = strlen(field);
+    vec_each (choice, &reading->options.columns)
+        if (strncmp(*choice, field, length) == 0 && (*choice)[length] == '=')
+            return *choice + length + 1;
+    return NULL;
+}
+
 /* Values */
+
+bool truth_parse(Span text, bool *truth)
+{
+    *truth = span_is_among(text, WORDS("true", "1", "t", "yes", "y", "on"));
+    return *truth || span_is_among(text, WORDS("false", "0", "f", "no", "n", "off"));
+}
 
 bool reading_set_number(Reading *reading, const EventField *field, Number number, Span text,
                         const char *at, FieldValue *value)

@@ -142,6 +142,12 @@ static inline bool reading_says_missing(const Reading *reading, Span text)
     return false;
 }
 
+/* What --column gives for a field, or NULL. */
+const char *reading_chosen_column(const Reading *reading, const char *field);
+
+/* Takes the likes of true, 1, yes and ON, and their opposites. False if it is none of them. */
+bool truth_parse(Span text, bool *truth);
+
 static inline bool could_be_epoch_seconds(double number)
 {
     return number >= FIRST_EPOCH_SECOND && number < LAST_EPOCH_SECOND;

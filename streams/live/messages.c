@@ -1,17 +1,19 @@
 #include "streams/live/messages.h"
 
 #include "streams/json_lines.h"
+#include "streams/json_paths.h"
 #include "streams/live/topics.h"
 
 struct MessageReader {
     Reading *reading;
     JsonLines *lines;
     const InputType *usual_type;
-    bool needs_time;
+    Timing timing;
+    bool has_time;
 };
 
 MessageReader *message_reader_open(Arena *arena, const EventTypes *types, const ReadOptions *given,
-                                   bool needs_time, Diagnostics *diagnostics)
+                                   bool reads_time, Diagnostics *diagnostics)
 {
     ReadOptions options = *given;
     options.order = ORDER_ANY;
@@ -21,7 +23,8 @@ MessageReader *message_reader_open(Arena *arena, const EventTypes *types, const 
     Reading *reading = event_reader_reading(events);
     input_give_line(reading->input, "", 0, span_of(""));
     MessageReader *reader = NEW(arena, MessageReader);
-    *reader = (MessageReader){reading, json_lines_open(reading), reading->usual_type, needs_time};
+    *reader = (MessageReader){reading, json_lines_open(reading), reading->usual_type,
+                              .timing = reads_time ? TIME_IF_GIVEN : TIME_IGNORED};
     return reader;
 }
 
@@ -49,9 +52,76 @@ static bool read_topic(Reading *reading, const Message *message, const EventType
     return true;
 }
 
+static bool is_set_by_topic(const Subscription *subscription, const char *field)
+{
+    for (size_t i = 0; subscription && i < subscription->named_levels.count; i++)
+        if (string_equal(subscription->named_levels.items[i].field, field))
+            return true;
+    return false;
+}
+
+/* A bare value is for the field that --column names, or else for the only one that is left, or else
+ * for the one called "value". NULL if there is none. */
+static const EventField *find_field_of_value(const Reading *reading, const EventType *type,
+                                             const Subscription *subscription)
+{
+    const EventField *left = NULL, *named = NULL;
+    size_t left_count = 0;
+    vec_each (field, &type->fields) {
+        const char *path = reading_chosen_column(reading, field->name);
+        if (path && string_equal(path, WHOLE_PAYLOAD))
+            return field;
+        if ((path && !*path) || is_set_by_topic(subscription, field->name))
+            continue;
+        left = field;
+        left_count++;
+        named = string_equal(field->name, "value") ? field : named;
+    }
+    return left_count == 1 ? left : named;
+}
+
+static bool read_bare_value(Reading *reading, const Subscription *subscription, Event *event)
+{
+    Shown value = show(span_trim(reading->input->line));
+    if (!reading->usual_type) {
+        reading_fail(reading, NULL, "'%s' does not say which type of event it is", value.text);
+        report_hint(reading->diagnostics,
+                    "send a JSON object with \"@type\", or name the type as in "
+                    "--subscribe TYPE=TOPIC");
+        return false;
+    }
+    const EventType *type = event->type = reading->usual_type->type;
+    const EventField *field = find_field_of_value(reading, type, subscription);
+    if (!field) {
+        reading_fail(reading, NULL, "'%s' does not say which field of %s it is", value.text,
+                     type->name);
+        report_hint(reading->diagnostics,
+                    "send a JSON object, or name the field with --column FIELD=" WHOLE_PAYLOAD);
+        return false;
+    }
+    for (size_t i = 0; i < type->fields.count; i++)
+        reading->fields[i].is_null = true;
+    return json_lines_read_bare(reading, field, &reading->fields[field - type->fields.items]);
+}
+
+static bool read_payload(MessageReader *reader, const Subscription *subscription, Event *event)
+{
+    Reading *reading = reader->reading;
+    Span payload = span_trim(reading->input->line);
+    if (payload.length == 0)
+        return reading_fail(reading, NULL, "this message is empty");
+    if (*payload.bytes != '{' && *payload.bytes != '[')
+        return read_bare_value(reading, subscription, event);
+    if (json_lines_read_alone(reader->lines, reader->timing, event) != GOT_EVENT)
+        return false;
+    reader->has_time = json_lines_had_time(reader->lines);
+    event->time -= reader->has_time && reading->is_ending;
+    return true;
+}
+
 bool message_has_time(const MessageReader *reader)
 {
-    return reader->needs_time;
+    return reader->has_time;
 }
 
 bool message_read(MessageReader *reader, const Message *message, Event *event,
@@ -69,10 +139,7 @@ bool message_read(MessageReader *reader, const Message *message, Event *event,
     if (is_too_long)
         return reading_fail(reading, NULL, "this is longer than %d bytes", LINE_LENGTH_LIMIT);
     *event = (Event){.fields = reading->fields};
-    Outcome outcome = json_lines_read_alone(reader->lines, reader->needs_time, event);
-    event->time -= reader->needs_time && reading->is_ending;
-    if (outcome == GOT_NOTHING)
-        return reading_fail(reading, NULL, "this message is empty");
-    return outcome == GOT_EVENT &&
+    reader->has_time = false;
+    return read_payload(reader, subscription, event) &&
            (!subscription || !event->type || read_topic(reading, message, event->type));
 }

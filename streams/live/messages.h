@@ -1,5 +1,5 @@
-/* Events from messages, each a JSON object as in JSON Lines. One that is faulty has no bearing on
- * the next. */
+/* Events from messages, each a JSON object as in JSON Lines, or a bare value such as 21.5 or ON.
+ * One that is faulty has no bearing on the next. */
 #ifndef STREAMS_LIVE_MESSAGES_H
 #define STREAMS_LIVE_MESSAGES_H
 
@@ -27,7 +27,7 @@ typedef struct MessageReader MessageReader;
 
 /* Returns NULL after reporting why. */
 MessageReader *message_reader_open(Arena *arena, const EventTypes *types, const ReadOptions *given,
-                                   bool needs_time, Diagnostics *diagnostics);
+                                   bool reads_time, Diagnostics *diagnostics);
 
 /* Whether the latest event had a time of its own. If not, the caller gives it that of its arrival.
  */
