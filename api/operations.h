@@ -102,6 +102,6 @@ typedef void Operation(Session *session, const Request *request);
 Outcome operation_run(const Host *host, Operation *operation, const Request *request);
 
 Operation api_check, api_run, api_sim, api_replicate, api_export, api_eval, api_explore;
-Operation api_test, api_explain, api_witness, api_diff, api_init;
+Operation api_test, api_explain, api_witness, api_diff, api_init, api_resend;
 
 #endif

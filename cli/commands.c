@@ -37,6 +37,13 @@ const Command COMMANDS[] = {
      "  pcpn run rooms.cep --events export.csv --missing -999 \\\n"
      "      --incidents incidents.csv --report may.html\n"},
 
+    {"resend", RESEND, api_resend, "FILE",
+     "send the alerts that a live run has given up",
+     "Tries each alert in a file of undelivered alerts once more, with the same id,\n"
+     "and only for the address that missed it. Those that arrive leave the file.\n"
+     "The run may go on meanwhile. The exit status is 1 if any are left.\n",
+     "  pcpn resend rooms.state.undelivered --secrets site.env\n"},
+
     {"test", TEST, api_test, "FILE",
      "check a model against its examples, or a net's properties",
      "Runs each example in a model, shows a timeline where one fails, and names the\n"
@@ -299,6 +306,13 @@ const Option OPTIONS[] = {
     {"--act", NULL, RUN, OPTION_FLAG, FIELD(live.acts), .group = FOR_LIVE_RUNS,
      .help = "carry out the model's actions"},
     {"--secrets", "FILE", RUN, OPTION_TEXT, FIELD(live.secrets), .group = FOR_LIVE_RUNS,
+     .help = "take passwords from here, before the environment"},
+    {"--undelivered", "FILE", RUN, OPTION_TEXT, FIELD(live.undelivered), .group = FOR_LIVE_RUNS,
+     .help = "keep given-up alerts here (default: STATE.undelivered)"},
+
+    {"--broker", "URL", RESEND, OPTION_TEXT, FIELD(live.broker),
+     .help = "publish here (default: where the run did)"},
+    {"--secrets", "FILE", RESEND, OPTION_TEXT, FIELD(live.secrets),
      .help = "take passwords from here, before the environment"},
 
     {0},

@@ -19,6 +19,7 @@ enum {
     DIFF = 1 << 10,
     INIT = 1 << 11,
     EDIT = 1 << 12,
+    RESEND = 1 << 13,
 };
 
 typedef struct Command {

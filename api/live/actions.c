@@ -2,6 +2,7 @@
 
 #include "analysis/page/redaction.h"
 #include "streams/live/blanks.h"
+#include "streams/live/urls.h"
 
 static const struct {
     const char *kind, *settings;
@@ -82,9 +83,8 @@ static const char *text_setting(const Reader *reader, const char *name)
 }
 
 /* The prefix keeps a stranger's model from asking for any other variable. */
-static const char *secret_setting(const Reader *reader, const char *setting)
+static const char *secret_setting(const Reader *reader, const char *name)
 {
-    const char *name = text_setting(reader, setting);
     if (!name)
         return NULL;
     const char *variable = string_printf(reader->arena, "PCPN_SECRET_%s", name);
@@ -96,13 +96,6 @@ static const char *secret_setting(const Reader *reader, const char *setting)
                     "set it in the environment, or in the file after --secrets");
     }
     return secret;
-}
-
-static bool has_scheme(const char *url, const char *scheme)
-{
-    size_t length = strlen(scheme);
-    return url && strncmp(url, scheme, length) == 0 &&
-           strncmp(url + length + (url[length] == 's'), "://", strlen("://")) == 0;
 }
 
 static bool is_topic(const char *topic)
@@ -126,36 +119,36 @@ static const char *read_mqtt(const Reader *reader, Recipient *recipient)
 
 static const char *read_webhook(const Reader *reader, Recipient *recipient)
 {
-    const char *url = text_setting(reader, "url"),
-               *secret_url = secret_setting(reader, "secret_url");
-    recipient->address = url ? url : secret_url;
-    recipient->token = secret_setting(reader, "secret_token");
-    if (!has_scheme(recipient->address, "http"))
+    const char *url = text_setting(reader, "url");
+    recipient->secret_url = url ? NULL : text_setting(reader, "secret_url");
+    recipient->secret_token = text_setting(reader, "secret_token");
+    recipient->address = url ? url : secret_setting(reader, recipient->secret_url);
+    recipient->token = secret_setting(reader, recipient->secret_token);
+    if (!url_has_scheme(recipient->address, "http"))
         return "a 'url' or a 'secret_url' that starts with https:// or http://";
-    const char *host = strchr(recipient->address, '/') + 2;
-    size_t length = strcspn(host, "/?#");
-    return memchr(host, '{', length)          ? "a host that does not depend on the event"
-           : url && memchr(host, '@', length) ? "its password outside the model, by 'secret_url'"
-                                              : NULL;
+    Span host = url_authority(recipient->address);
+    return memchr(host.bytes, '{', host.length) ? "a host that does not depend on the event"
+           : url && memchr(host.bytes, '@', host.length)
+               ? "its password outside the model, by 'secret_url'"
+               : NULL;
 }
 
 static const char *read_mail(const Reader *reader, Recipient *recipient)
 {
     Mail *mail = &recipient->mail;
-    MailAddresses senders = {0};
     const char *to = text_setting(reader, "to"), *cc = text_setting(reader, "cc");
     const char *from = text_setting(reader, "from"), *subject = text_setting(reader, "subject");
     const char *body = text_setting(reader, "body");
     from = from ? from : secret_named(reader->secrets, "PCPN_MAIL_FROM");
     mail->subject = subject ? subject : "{@type}";
-    mail->body = body ? body : text_setting(reader, "description");
+    recipient->body = body ? body : text_setting(reader, "description");
     if (!to || !mail_addresses_add(reader->arena, to, &mail->to) ||
         !mail_addresses_add(reader->arena, cc ? cc : "", &mail->cc))
         return "plain addresses in 'to' and 'cc', such as name@example.org";
-    if (!from || !mail_addresses_add(reader->arena, from, &senders) || senders.count != 1)
+    mail->from = mail_address_read(reader->arena, from);
+    if (!mail->from)
         return "one plain address in 'from' or in PCPN_MAIL_FROM";
-    mail->from = senders.items[0];
-    return has_scheme(secret_named(reader->secrets, "PCPN_SMTP_URL"), "smtp")
+    return url_has_scheme(secret_named(reader->secrets, "PCPN_SMTP_URL"), "smtp")
                ? NULL
                : "a server in PCPN_SMTP_URL, such as smtps://mail.example.org";
 }

@@ -4,6 +4,7 @@
 #include "streams/json.h"
 
 #include <math.h>
+#include <stdio.h>
 
 /* The name in the blank that starts here. Braces around anything but a word are no blank. */
 static Span blank_at(const char *text)
@@ -66,22 +67,78 @@ static void put_value(Text *out, FieldType type, const FieldValue *value, Surrou
         json_write_double(out, value->real);
 }
 
+/* How many bytes of a URL stand for one of these characters here, plainly or encoded; or 0. */
+static size_t spells_one_of(const char *at, const char *characters)
+{
+    for (; *characters; characters++) {
+        char encoded[sizeof "%2E"];
+        snprintf(encoded, sizeof encoded, "%%%02X", (unsigned char)*characters);
+        if (*at == *characters)
+            return 1;
+        if (strncasecmp(at, encoded, strlen(encoded)) == 0)
+            return strlen(encoded);
+    }
+    return 0;
+}
+
+/* Encoding is not enough for the segment of a path that `out` ends with. Newer libcurl and most
+ * servers take %2E for a dot, some servers take %2F for a slash, and many drop an empty segment. So
+ * underscores replace the dots of "." and "..", also between encoded slashes, and stand for
+ * nothing. */
+static void guard_segment(Text *out, size_t start)
+{
+    if (out->length == start)
+        text_append_char(out, '_');
+    char *to = out->bytes + start;
+    for (const char *from = to; *from;) {
+        const char *end = from;
+        size_t dots = 0;
+        for (size_t length; (length = spells_one_of(end, ".")); end += length)
+            dots++;
+        if (dots <= 2 && (!*end || spells_one_of(end, "/\\;"))) {
+            to = (char *)memset(to, '_', dots) + dots;
+            from = end;
+        }
+        while (*end && !spells_one_of(end, "/\\"))
+            end++;
+        end += spells_one_of(end, "/\\");
+        to = (char *)memmove(to, from, (size_t)(end - from)) + (end - from);
+        from = end;
+    }
+    text_truncate(out, (size_t)(to - out->bytes));
+}
+
+static void put_blank(Text *out, Span name, const Event *event, Surroundings surroundings)
+{
+    size_t position = find_field(event->type, name);
+    if (position < event->type->fields.count)
+        put_value(out, event->type->fields.items[position].type, &event->fields[position],
+                  surroundings);
+    else if (span_equal(name, span_of("@type")))
+        put_text(out, span_of(event->type->name), surroundings);
+}
+
 const char *blanks_fill(Text *out, const char *text, const Event *event, Surroundings surroundings)
 {
-    text_truncate(out, 0);
-    while (*text) {
+    bool is_in_path = surroundings == IN_URL, has_blank = false;
+    size_t segment = 0;
+    for (text_truncate(out, 0);;) {
         Span name = blank_at(text);
-        if (name.length == 0) {
-            text_append_char(out, *text++);
+        if (name.length > 0) {
+            put_blank(out, name, event, surroundings);
+            has_blank = true;
+            text = span_end(name) + 1;
             continue;
         }
-        size_t position = find_field(event->type, name);
-        if (position < event->type->fields.count)
-            put_value(out, event->type->fields.items[position].type, &event->fields[position],
-                      surroundings);
-        else if (span_equal(name, span_of("@type")))
-            put_text(out, span_of(event->type->name), surroundings);
-        text = span_end(name) + 1;
+        if (is_in_path && (!*text || strchr("/?#", *text))) {
+            if (has_blank)
+                guard_segment(out, segment);
+            is_in_path = *text == '/';
+            has_blank = false;
+            segment = out->length + 1;
+        }
+        if (!*text)
+            return text_string(out);
+        text_append_char(out, *text++);
     }
-    return text_string(out);
 }

@@ -1,5 +1,5 @@
 /* Text with blanks such as {room} and {@type}, which an event fills. What goes into a blank stays
- * text: it cannot add a level to a topic, or a part to an address. */
+ * text: it cannot add a level to a topic, or add a part to a URL or take one away. */
 #ifndef STREAMS_LIVE_BLANKS_H
 #define STREAMS_LIVE_BLANKS_H
 

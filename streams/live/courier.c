@@ -1,174 +1,186 @@
 #include "streams/live/courier.h"
 
-#include "pcpn/base/clock.h"
-#include "streams/event_writer.h"
-#include "streams/live/blanks.h"
+#include "streams/live/mailing.h"
+#include "streams/live/webhook.h"
 
 #include <inttypes.h>
-#include <math.h>
 
-static const double FIRST_PAUSE = 0.5, LONGEST_PAUSE = 300;
+/* An outbox that overflows is brought down to this, so that the disk is not waited for each time.
+ */
+enum { RELIEVED_BYTES = OUTBOX_BYTES_LIMIT - 64 * 1024 };
+
+/* How one recipient's outbox is being delivered. */
+typedef struct Channel {
+    Recipient *recipient;
+    Webhook *webhook;
+    Mailing *mailing;
+    uint64_t published; /* the number of the latest parcel that the broker has been given */
+} Channel;
 
 struct Courier {
-    Recipients *recipients;
-    Broker *broker;
-    Transfers *transfers;
-    const Logbook *log;
-    const char *run_id;
-    EventWriter *as_json, *as_prose;
-    Text id, address, content;
+    CourierOptions options;
+    Diagnostics *diagnostics;
+    Dispatch dispatch;
+    VEC(Channel) channels;
+    bool has_failed;
 };
 
-Courier *courier_open(Arena *arena, Recipients *recipients, Broker *broker, const char *run_id,
-                      const Secrets *secrets, const Logbook *log, Diagnostics *diagnostics)
+static bool open_channel(Courier *courier, Recipient *recipient)
 {
-    Courier *courier = NEW(arena, Courier);
-    *courier = (Courier){recipients, broker, .log = log, .run_id = run_id};
-    courier->id = courier->address = courier->content = (Text){.arena = arena};
-    vec_each (recipient, recipients) {
-        const EventTypes *types = recipient->outbox.codec->types;
-        if (!courier->as_json) {
-            courier->as_json =
-                event_writer_open(arena, EVENTS_AS_JSONL, types, NULL, &courier->content);
-            courier->as_prose =
-                event_writer_open(arena, EVENTS_AS_TEXT, types, NULL, &courier->content);
-        }
-        if (!recipient->is_on || recipient->means == BY_MQTT)
-            continue;
-        if (!courier->transfers &&
-            !(courier->transfers = transfers_open(arena, secrets, diagnostics)))
-            return NULL;
-        recipient->transfer = transfer_create(arena, courier->transfers);
+    Dispatch *dispatch = &courier->dispatch;
+    Channel channel = {.recipient = recipient};
+    if (recipient->is_on && recipient->means != BY_MQTT) {
+        if (!dispatch->transfers)
+            dispatch->transfers =
+                transfers_open(dispatch->arena, courier->options.secrets, courier->diagnostics);
+        if (!dispatch->transfers)
+            return false;
+        if (recipient->means == BY_MAIL)
+            channel.mailing = mailing_open(dispatch, recipient);
+        else
+            channel.webhook = webhook_open(dispatch, recipient);
     }
-    return courier;
-}
-
-/* It is the same whenever this event is sent again. */
-static const char *id_of(Courier *courier, const Parcel *parcel)
-{
-    text_truncate(&courier->id, 0);
-    text_printf(&courier->id, "%s-%" PRIu64, courier->run_id, parcel->number);
-    return courier->id.bytes;
-}
-
-static const char *json_of(Courier *courier, const Parcel *parcel)
-{
-    Text *json = &courier->content;
-    text_truncate(json, 0);
-    event_writer_put(courier->as_json, &parcel->event);
-    text_truncate(json, json->length - strlen("}\n"));
-    text_printf(json, ",\"@id\":\"%s\"}", id_of(courier, parcel));
-    return json->bytes;
-}
-
-static void publish(Courier *courier, Recipient *recipient)
-{
-    for (Parcel parcel;
-         broker_has_room(courier->broker) && outbox_peek(&recipient->outbox, &parcel);) {
-        broker_publish(courier->broker,
-                       blanks_fill(&courier->address, recipient->address, &parcel.event, IN_TOPIC),
-                       span_of(json_of(courier, &parcel)), recipient->qos, recipient->is_retained,
-                       &recipient->settled);
-        outbox_send(&recipient->outbox);
-    }
-}
-
-static void start_mail(Courier *courier, const Recipient *recipient, const Parcel *parcel)
-{
-    Mail mail = recipient->mail;
-    (void)id_of(courier, parcel); /* two mails about one event must not look like copies */
-    text_printf(&courier->id, ".%td", recipient - courier->recipients->items);
-    mail.id = courier->id.bytes;
-    mail.subject = blanks_fill(&courier->address, mail.subject, &parcel->event, IN_PROSE);
-    (void)blanks_fill(&courier->content, mail.body ? mail.body : "", &parcel->event, IN_PROSE);
-    if (!mail.body)
-        event_writer_put(courier->as_prose, &parcel->event);
-    mail.body = text_string(&courier->content);
-    transfer_mail(recipient->transfer, &mail);
-}
-
-static void start_transfer(Courier *courier, const Recipient *recipient, const Parcel *parcel)
-{
-    if (recipient->means == BY_MAIL) {
-        start_mail(courier, recipient, parcel);
-        return;
-    }
-    const char *json = json_of(courier, parcel);
-    transfer_post(recipient->transfer,
-                  blanks_fill(&courier->address, recipient->address, &parcel->event, IN_URL),
-                  recipient->token, courier->id.bytes, json);
-}
-
-static void end_transfer(const Courier *courier, Recipient *recipient)
-{
-    const Transfer *transfer = recipient->transfer;
-    if (transfer->progress == TRANSFER_FAILED) {
-        recipient->pause = fmin(LONGEST_PAUSE, fmax(FIRST_PAUSE, 2 * recipient->pause));
-        recipient->due = seconds_on(CLOCK_MONOTONIC) + recipient->pause;
-        log_line(courier->log, "pcpn: warning: %s failed, and is tried again in %g s: %s",
-                 recipient->label, recipient->pause, transfer->reason);
-        return;
-    }
-    if (transfer->progress == TRANSFER_REFUSED && trouble_is_told(&recipient->refusals))
-        log_line(courier->log, "pcpn: warning: %s is given up for one event: %s", recipient->label,
-                 transfer->reason);
-    recipient->pause = 0;
-    outbox_send(&recipient->outbox);
-    recipient->settled++;
-}
-
-bool courier_proceed(Courier *courier)
-{
-    bool is_busy = courier->transfers && transfers_proceed(courier->transfers);
-    vec_each (recipient, courier->recipients) {
-        Transfer *transfer = recipient->transfer;
-        Parcel parcel;
-        if (recipient->is_on && recipient->means == BY_MQTT)
-            publish(courier, recipient);
-        if (!transfer || transfer->progress == TRANSFER_UNDER_WAY)
-            continue;
-        if (transfer->progress != TRANSFER_IDLE)
-            end_transfer(courier, recipient);
-        transfer->progress = TRANSFER_IDLE;
-        if (seconds_on(CLOCK_MONOTONIC) >= recipient->due &&
-            outbox_peek(&recipient->outbox, &parcel)) {
-            start_transfer(courier, recipient, &parcel);
-            is_busy = true;
-        }
-    }
-    return is_busy;
+    vec_push(dispatch->arena, &courier->channels, channel);
+    return true;
 }
 
 Courier *courier_create(Arena *arena, const CourierOptions *options, Diagnostics *diagnostics)
 {
-    return courier_open(arena, options->recipients, options->broker, options->run_id,
-                        options->secrets, options->log, diagnostics);
+    Courier *courier = NEW(arena, Courier);
+    *courier = (Courier){*options, .diagnostics = diagnostics};
+    Dispatch *dispatch = &courier->dispatch;
+    *dispatch = (Dispatch){arena, options->log, options->run_id, options->broker_address,
+                           .undelivered = {options->undelivered, {.arena = arena}}};
+    dispatch->id = dispatch->address = dispatch->subject = dispatch->content =
+        (Text){.arena = arena};
+    bool is_any_on = false;
+    vec_each (recipient, options->recipients) {
+        const EventTypes *types = recipient->outbox.codec->types; /* all have the same */
+        if (!dispatch->as_json) {
+            dispatch->as_json =
+                event_writer_open(arena, EVENTS_AS_JSONL, types, NULL, &dispatch->content);
+            dispatch->as_prose =
+                event_writer_open(arena, EVENTS_AS_TEXT, types, NULL, &dispatch->content);
+        }
+        if (!open_channel(courier, recipient))
+            return NULL;
+        is_any_on |= recipient->is_on;
+    }
+    return !is_any_on || undelivered_inspect(&dispatch->undelivered, diagnostics) ? courier : NULL;
+}
+
+/* Publishing. A ticket holds the number of the parcel and the position of the channel. */
+
+static void publish(Courier *courier, Channel *channel)
+{
+    Broker *broker = courier->options.broker;
+    for (Parcel parcel; broker_has_room(broker) &&
+                        outbox_next(&channel->recipient->outbox, channel->published, &parcel);) {
+        Delivery delivery = dispatch_compose(&courier->dispatch, channel->recipient, &parcel);
+        uint64_t position = (uint64_t)(channel - courier->channels.items);
+        broker_send(broker, delivery.address, span_of(delivery.content), delivery.qos,
+                    delivery.is_retained, parcel.number * courier->channels.count + position);
+        channel->published = parcel.number;
+    }
+}
+
+static void take_results(Courier *courier)
+{
+    Broker *broker = courier->options.broker;
+    for (PublishResult result; broker && broker_take_result(broker, &result);) {
+        Channel *channel = &courier->channels.items[result.ticket % courier->channels.count];
+        Recipient *recipient = channel->recipient;
+        uint64_t number = result.ticket / courier->channels.count;
+        if (result.outcome == PUBLISH_CONFIRMED)
+            recipient->delivered += outbox_settle(&recipient->outbox, number);
+        else if (result.outcome == PUBLISH_REFUSED)
+            dispatch_give_up_parcel(&courier->dispatch, recipient, number, result.reason);
+        else if (number <= channel->published)
+            channel->published = number - 1;
+    }
+}
+
+/* Giving up */
+
+/* The oldest go first, since they are those of the addresses that fail. */
+static void shrink_outbox(Courier *courier, const Channel *channel, size_t size, const char *reason)
+{
+    Outbox *outbox = &channel->recipient->outbox;
+    for (Parcel parcel; outbox->size > size && outbox_next(outbox, 0, &parcel);) {
+        if (channel->mailing)
+            mailing_give_up(channel->mailing, &parcel, reason);
+        else
+            dispatch_give_up_parcel(&courier->dispatch, channel->recipient, parcel.number, reason);
+    }
+}
+
+/* A state still has what cannot be written, as long as it is not saved again. Without one, the run
+ * goes on, and the log is the only place left. */
+static bool keep_given_up(Courier *courier)
+{
+    Undelivered *undelivered = &courier->dispatch.undelivered;
+    const char *obstacle = courier->has_failed ? NULL : undelivered_write(undelivered);
+    if (obstacle && courier->options.is_saved) {
+        report_error(courier->diagnostics,
+                     (Location){.source = &(Source){.path = undelivered->path}},
+                     "cannot keep the alerts that are given up in this file: %s", obstacle);
+        report_hint(courier->diagnostics,
+                    "the state still has them; name another file with --undelivered");
+        courier->has_failed = true;
+    } else if (obstacle) {
+        undelivered_tell(undelivered, obstacle, courier->options.log);
+    }
+    return !courier->has_failed;
 }
 
 bool courier_deliver(Courier *courier, bool *is_busy)
 {
-    *is_busy = courier_proceed(courier);
-    vec_each (recipient, courier->recipients)
-        for (; recipient->settled > 0; recipient->settled--, recipient->delivered++)
-            (void)outbox_settle(&recipient->outbox, outbox_first_number(&recipient->outbox));
-    return true;
+    *is_busy = false;
+    take_results(courier);
+    vec_each (channel, &courier->channels) {
+        if (!channel->recipient->is_on)
+            continue;
+        if (channel->recipient->outbox.size > OUTBOX_BYTES_LIMIT)
+            shrink_outbox(courier, channel, RELIEVED_BYTES, "too many are waiting");
+        if (channel->webhook)
+            *is_busy |= webhook_proceed(channel->webhook);
+        else if (channel->mailing)
+            *is_busy |= mailing_proceed(channel->mailing);
+        else
+            publish(courier, channel);
+    }
+    return keep_given_up(courier);
 }
+
+/* Ending */
 
 size_t courier_count_waiting(const Courier *courier)
 {
     size_t count = 0;
-    vec_each (recipient, courier->recipients)
-        count += recipient->is_on ? recipient->outbox.count : 0;
+    vec_each (channel, &courier->channels)
+        count += channel->recipient->is_on ? channel->recipient->outbox.count : 0;
     return count;
+}
+
+static void give_account(const Courier *courier, const Channel *channel, bool is_quiet)
+{
+    const Recipient *recipient = channel->recipient;
+    size_t waiting =
+        channel->mailing ? mailing_count_waiting(channel->mailing) : recipient->outbox.count;
+    if (recipient->given_up.count > 0 || waiting > 0 || (recipient->is_on && !is_quiet))
+        log_line(courier->options.log,
+                 "pcpn: %s: %" PRIu64 " delivered, %" PRIu64 " given up, %zu still waiting",
+                 recipient->label, recipient->delivered, recipient->given_up.count, waiting);
 }
 
 void courier_finish(Courier *courier, bool is_quiet)
 {
-    vec_each (recipient, courier->recipients) {
-        uint64_t lost = recipient->refusals.count;
-        if (lost > 0 || recipient->outbox.count > 0 || (recipient->is_on && !is_quiet))
-            log_line(courier->log,
-                     "pcpn: %s: %" PRIu64 " delivered, %" PRIu64 " given up, %zu still waiting",
-                     recipient->label, recipient->delivered - lost, lost, recipient->outbox.count);
-    }
+    vec_each (channel, &courier->channels)
+        if (!courier->options.is_saved)
+            shrink_outbox(courier, channel, 0, "it was still waiting when the run ended");
+    bool is_kept = keep_given_up(courier);
+    vec_each (channel, &courier->channels)
+        give_account(courier, channel, is_quiet);
+    if (is_kept)
+        undelivered_report(&courier->dispatch.undelivered, courier->diagnostics);
 }

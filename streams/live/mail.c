@@ -32,6 +32,12 @@ bool mail_addresses_add(Arena *arena, const char *list, MailAddresses *addresses
     return true;
 }
 
+const char *mail_address_read(Arena *arena, const char *text)
+{
+    MailAddresses list = {0};
+    return text && mail_addresses_add(arena, text, &list) && list.count == 1 ? list.items[0] : NULL;
+}
+
 static void put_base64(Text *out, const char *bytes, size_t length)
 {
     static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
@@ -66,7 +72,7 @@ static void put_subject(Text *out, const char *subject)
     }
 }
 
-void mail_write(Text *out, const Mail *mail)
+void mail_write(Text *out, const Mail *mail, const char *id, const char *body)
 {
     char date[sizeof "Wed, 31 Dec 1000000000 23:59:59 +0000"];
     struct tm now;
@@ -76,12 +82,12 @@ void mail_write(Text *out, const Mail *mail)
     put_addresses(out, "To:", &mail->to);
     put_addresses(out, "Cc:", &mail->cc);
     put_subject(out, mail->subject);
-    text_printf(out, "Message-ID: <%s%s>\r\n", mail->id, strchr(mail->from, '@'));
+    text_printf(out, "Message-ID: <%s%s>\r\n", id, strchr(mail->from, '@'));
     text_append(out, "Auto-Submitted: auto-generated\r\n"
                      "MIME-Version: 1.0\r\n"
                      "Content-Type: text/plain; charset=UTF-8\r\n"
                      "Content-Transfer-Encoding: base64\r\n\r\n");
-    for (const char *rest = mail->body; *rest;) {
+    for (const char *rest = body; *rest;) {
         size_t length = strnlen(rest, BODY_STRETCH);
         put_base64(out, rest, length);
         text_append(out, "\r\n");

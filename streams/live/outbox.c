@@ -14,7 +14,7 @@ static Parcel take_parcel(const EventCodec *codec, ByteReader *in)
     return (Parcel){number, event_take_bytes(codec, in)};
 }
 
-bool outbox_add(Outbox *outbox, Parcel parcel)
+void outbox_add(Outbox *outbox, Parcel parcel)
 {
     size_t offset = outbox->bytes.length;
     parcel_put_bytes(outbox->codec, &outbox->bytes, parcel);
@@ -22,7 +22,6 @@ bool outbox_add(Outbox *outbox, Parcel parcel)
     vec_push(outbox->bytes.arena, &outbox->slots, {parcel.number, offset, length});
     outbox->count++;
     outbox->size += length;
-    return true;
 }
 
 /* Finding */
@@ -209,33 +208,4 @@ void outbox_replay_progress(Outbox *outbox, ByteReader *in)
         else
             (void)drop(outbox, number);
     }
-}
-
-/* Going through them in order */
-
-bool outbox_peek(const Outbox *outbox, Parcel *parcel)
-{
-    return outbox_next(outbox, outbox->sent, parcel);
-}
-
-void outbox_send(Outbox *outbox)
-{
-    Parcel parcel;
-    if (outbox_peek(outbox, &parcel))
-        outbox->sent = parcel.number;
-}
-
-void outbox_recall(Outbox *outbox)
-{
-    outbox->sent = 0;
-}
-
-uint64_t outbox_first_number(const Outbox *outbox)
-{
-    return outbox->count > 0 ? outbox->slots.items[outbox->first].number : UINT64_MAX;
-}
-
-void outbox_drop_first(Outbox *outbox)
-{
-    (void)drop(outbox, outbox_first_number(outbox));
 }

@@ -23,7 +23,6 @@ typedef struct Outbox {
     size_t count, size; /* of the parcels that wait, and of their bytes */
     Table marks;        /* a uint64_t for each address, as for outbox_mark */
     Text progress;
-    uint64_t sent;
 } Outbox;
 
 typedef struct Parcel {
@@ -34,7 +33,7 @@ typedef struct Parcel {
 void parcel_put_bytes(const EventCodec *codec, Text *out, Parcel parcel);
 
 /* Its number must be above those before it. */
-bool outbox_add(Outbox *outbox, Parcel parcel);
+void outbox_add(Outbox *outbox, Parcel parcel);
 
 /* The oldest with a number above this one, and the one that has it. False if there is none. */
 bool outbox_next(const Outbox *outbox, uint64_t number, Parcel *parcel);
@@ -66,12 +65,5 @@ void outbox_replay_progress(Outbox *outbox, ByteReader *in);
 
 /* Drops the parcels up to this number. */
 void outbox_settle_through(Outbox *outbox, uint64_t number);
-
-/* For going through them in order */
-bool outbox_peek(const Outbox *outbox, Parcel *parcel);
-void outbox_send(Outbox *outbox);
-void outbox_recall(Outbox *outbox);
-uint64_t outbox_first_number(const Outbox *outbox);
-void outbox_drop_first(Outbox *outbox);
 
 #endif

@@ -2,42 +2,38 @@
 #ifndef STREAMS_LIVE_TRANSFERS_H
 #define STREAMS_LIVE_TRANSFERS_H
 
-#include "streams/live/mail.h"
+#include "streams/live/answers.h"
+#include "streams/live/delivery.h"
 #include "streams/live/secrets.h"
 
-typedef enum TransferProgress {
-    TRANSFER_IDLE,
-    TRANSFER_UNDER_WAY,
-    TRANSFER_DONE,
-    TRANSFER_FAILED,  /* it may go better later */
-    TRANSFER_REFUSED, /* it will not */
-} TransferProgress;
+#include <stdint.h>
 
 typedef struct Transfers Transfers;
 
 /* It serves for one delivery after another. */
-typedef struct Transfer {
-    TransferProgress progress;
-    char reason[100]; /* for a failure; it holds no address */
-    Text content;
+typedef struct Transfer Transfer;
 
-    Transfers *all;
-    void *handle;
-    struct curl_slist *list;
-    size_t sent;
-    bool is_mail;
-} Transfer;
+#define NO_CULPRIT SIZE_MAX
+
+typedef struct Answer {
+    Verdict verdict;
+    double seconds; /* for which the server has asked to be left alone */
+    size_t culprit; /* the one recipient of a mail that it is about; the others have got nothing */
+    char reason[240]; /* of a failure; it holds no secret */
+} Answer;
 
 /* These two are closed with the arena. The first returns NULL after reporting why. */
 Transfers *transfers_open(Arena *arena, const Secrets *secrets, Diagnostics *diagnostics);
 Transfer *transfer_create(Arena *arena, Transfers *all);
 
-/* The token may be NULL. */
-void transfer_post(Transfer *transfer, const char *url, const char *token, const char *id,
-                   const char *json);
-void transfer_mail(Transfer *transfer, const Mail *mail);
+/* The transfer must not be under way. */
+void transfer_post(Transfer *transfer, const Delivery *delivery);
+void transfer_mail(Transfer *transfer, const Delivery *delivery, const MailAddresses *recipients);
 
-/* Does what can be done at once. Returns whether any is still under way. */
-bool transfers_proceed(Transfers *all);
+/* It is so from its start until its answer has been taken. */
+bool transfer_is_under_way(const Transfer *transfer);
+
+/* False if there is none yet. */
+bool transfer_take_answer(Transfer *transfer, Answer *answer);
 
 #endif

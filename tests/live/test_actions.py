@@ -38,8 +38,8 @@ class Actions(LiveTest):
     def test_a_webhook_is_tried_again_in_order_unless_it_is_refused(self):
         receiver = self.webhook(answers=[503, 429, 200, 400])
         pcpn = self.acting()
-        pcpn.say({'room': HOSTILE, 'value': 1}, {'room': 'B', 'value': 2}, {'room': 'C', 'value': 3})
-        self.assertEqual(pcpn.finish(), 0)
+        pcpn.say(*({'room': HOSTILE, 'value': value} for value in [1, 2, 3]))
+        self.assertEqual(pcpn.finish(), 1)
         self.assertEqual([body['value'] for _, _, body in receiver.got], [1, 1, 1, 2, 3])
         self.assertEqual(len({headers['Idempotency-Key'] for _, headers, _ in receiver.got}), 3)
         path, headers, body = receiver.got[0]
