@@ -61,7 +61,7 @@ void intake_take(void *data, const Message *message)
     Intake *intake = data;
     LiveState *state = intake->state;
     stream_clock_note_arrival(intake->clock);
-    if (intake->expects_repeats && message->receipt && live_has_receipt(state, message->receipt)) {
+    if (message->novelty == MESSAGE_REPEATED) {
         intake->repeats++;
         return;
     }
@@ -71,21 +71,17 @@ void intake_take(void *data, const Message *message)
         tell_faults(intake, !is_read);
     if (!is_read)
         return;
-    event.time = message_has_time(intake->reader) ? sources_place(intake->sources, message, &event)
-                                                  : stream_clock_stamp(intake->clock);
+    bool has_time = message_has_time(intake->reader);
+    if (has_time && message->novelty == MESSAGE_ALIKE) {
+        intake->repeats++;
+        return;
+    }
+    event.time = has_time ? sources_place(intake->sources, message, &event)
+                          : stream_clock_stamp(intake->clock);
     if (!event.type)
         return;
-    intake->expects_repeats &= message->receipt == 0;
     intake->events++;
     live_accept(state, &event, message->receipt);
-}
-
-void intake_note_session(void *data, bool is_resumed)
-{
-    Intake *intake = data;
-    intake->expects_repeats = is_resumed;
-    if (!is_resumed)
-        live_forget_receipts(intake->state);
 }
 
 void intake_give_account(const Intake *intake)

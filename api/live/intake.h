@@ -9,8 +9,7 @@ typedef struct Intake {
     MessageReader *reader;
     StreamClock *clock;
     Sources *sources;
-    Diagnostics faults;   /* of the message at hand */
-    bool expects_repeats; /* a resumed session starts with what may not have been acknowledged */
+    Diagnostics faults; /* of the message at hand */
 
     uint64_t events, repeats;
     Troubles refused;
@@ -20,7 +19,6 @@ typedef struct Intake {
 Intake *intake_open(Session *session, const Request *request, const Model *model, LiveState *state);
 
 MessageTaker intake_take;
-void intake_note_session(void *data, bool is_resumed);
 
 void intake_give_account(const Intake *intake);
 

@@ -12,12 +12,7 @@ enum {
     /* For what is left to deliver, when the input has ended or the user has asked to stop. */
     PATIENT_SECONDS = 30,
     HASTY_SECONDS = 1,
-    /* At QoS 2 a broker holds each message for a while, and Mosquitto holds no more than this. */
-    FEW_IN_FLIGHT = 20,
-    MANY_IN_FLIGHT = 1000,
 };
-
-enum { LISTENING, PUBLISHING, CONNECTION_COUNT };
 
 typedef struct Live {
     Session *session;
@@ -25,8 +20,8 @@ typedef struct Live {
     Secrets secrets;
     LiveState *state;
     Intake *intake;
-    PipeLines *pipe;                   /* NULL if the events come by MQTT, or have ended */
-    Broker *brokers[CONNECTION_COUNT]; /* each is NULL unless it is needed */
+    PipeLines *pipe; /* NULL if the events come by MQTT, or have ended */
+    Broker *broker;  /* NULL unless it is needed */
     Courier *courier;
     bool is_busy;
 } Live;
@@ -58,64 +53,44 @@ static void check_for_echoes(Live *live, const Subscriptions *subscriptions)
                            recipient->label);
 }
 
-static void open_broker(Live *live, size_t connection, const char *user, BrokerOptions options)
+/* What needs the broker, in the user's words; or NULL. */
+static const char *find_broker_user(const Live *live)
 {
-    Session *session = live->session;
-    options.address = live->request->live.broker;
-    options.secrets = &live->secrets;
-    options.log = &live->state->log;
-    if (!options.address)
-        session_misuse(session, "%s needs --broker, as in mqtt://localhost", user);
-    if (session->diagnostics->errors == 0)
-        live->brokers[connection] = broker_open(session->arena, &options, session->diagnostics);
+    if (live->request->live.topics.count > 0)
+        return "--subscribe";
+    vec_each (recipient, &live->state->recipients)
+        if (recipient->is_on && recipient->means == BY_MQTT)
+            return recipient->label;
+    return NULL;
 }
 
-static void open_listener(Live *live)
+static void open_broker(Live *live)
 {
     Session *session = live->session;
+    LiveState *state = live->state;
     const LiveOptions *asked = &live->request->live;
-    BrokerOptions options = {.client_id = asked->client_id,
-                             .qos = (int)asked->qos,
-                             .most_in_flight = 1,
-                             .take = intake_take,
-                             .on_session = intake_note_session,
-                             .data = live->intake};
-    if (asked->state && !options.client_id)
-        options.client_id = string_printf(session->arena, "pcpn%s", live->state->id);
-    /* At QoS 2, libmosquitto takes a message off the broker's hands before it shows it to us. */
-    if (asked->state && options.qos == 2)
-        options.qos = 1;
+    const char *user = find_broker_user(live);
+    BrokerOptions options = {asked->broker,      .qos = (int)asked->qos, .secrets = &live->secrets,
+                             .log = &state->log, .take = intake_take,    .data = live->intake};
+    if (asked->topics.count > 0) {
+        options.session = &state->broker_session;
+        options.client_id = asked->state && !asked->client_id
+                                ? string_printf(session->arena, "pcpn%s", state->id)
+                                : asked->client_id;
+    }
     vec_each (topic, &asked->topics) {
         Subscription subscription;
-        if (subscription_parse(session->arena, *topic, live->state->codec.types, &subscription,
+        if (subscription_parse(session->arena, *topic, state->codec.types, &subscription,
                                session->diagnostics))
             vec_push(session->arena, &options.subscriptions, subscription);
         else
             session->is_misused = true;
     }
     check_for_echoes(live, &options.subscriptions);
-    if (asked->topics.count > 0)
-        open_broker(live, LISTENING, "--subscribe", options);
-}
-
-static void ignore_session(void *data, bool is_resumed)
-{
-    (void)data, (void)is_resumed;
-}
-
-static void open_publisher(Live *live)
-{
-    Recipients *recipients = &live->state->recipients;
-    BrokerOptions options = {.most_in_flight = MANY_IN_FLIGHT, .on_session = ignore_session};
-    const char *user = NULL;
-    vec_each (recipient, recipients) {
-        if (!recipient->is_on || recipient->means != BY_MQTT)
-            continue;
-        user = recipient->label;
-        options.most_in_flight = recipient->qos == 2 ? FEW_IN_FLIGHT : options.most_in_flight;
-    }
-    if (user && live->session->diagnostics->errors == 0)
-        open_broker(live, PUBLISHING, user, options);
+    if (user && !options.address)
+        session_misuse(session, "%s needs --broker, as in mqtt://localhost", user);
+    if (user && session->diagnostics->errors == 0)
+        live->broker = broker_open(session->arena, &options, session->diagnostics);
 }
 
 static bool open_all(Live *live, const Model *model, const Playable *playable, EventFormat format,
@@ -139,10 +114,9 @@ static bool open_all(Live *live, const Model *model, const Playable *playable, E
     live->intake = intake_open(session, request, model, state);
     if (!live->intake)
         return false;
-    open_listener(live);
-    open_publisher(live);
+    open_broker(live);
     CourierOptions options = {&state->recipients,
-                              live->brokers[PUBLISHING],
+                              live->broker,
                               request->live.broker,
                               state->id,
                               actions_undelivered_file(session->arena, request),
@@ -158,11 +132,8 @@ static bool open_all(Live *live, const Model *model, const Playable *playable, E
 
 static void wait_for_news(const Live *live)
 {
-    struct pollfd wishes[CONNECTION_COUNT + 1];
-    for (size_t i = 0; i < CONNECTION_COUNT; i++)
-        wishes[i] = live->brokers[i] ? broker_wish(live->brokers[i]) : (struct pollfd){.fd = -1};
-    wishes[CONNECTION_COUNT] =
-        (struct pollfd){.fd = live->pipe ? live->pipe->file : -1, .events = POLLIN};
+    struct pollfd wishes[] = {live->broker ? broker_wish(live->broker) : (struct pollfd){.fd = -1},
+                              {.fd = live->pipe ? live->pipe->file : -1, .events = POLLIN}};
     poll(wishes, COUNT_OF(wishes), live->is_busy ? BUSY_MILLISECONDS : IDLE_MILLISECONDS);
 }
 
@@ -170,25 +141,14 @@ static bool let_out(Live *live)
 {
     if (!live_commit(live->state) || !courier_deliver(live->courier, &live->is_busy))
         return false;
-    for (size_t i = 0; i < CONNECTION_COUNT; i++)
-        if (live->brokers[i])
-            broker_write(live->brokers[i]);
+    if (live->broker)
+        broker_write(live->broker);
     return true;
 }
 
-static bool read_brokers(const Live *live)
+static bool read_broker(const Live *live)
 {
-    for (size_t i = 0; i < CONNECTION_COUNT; i++)
-        if (live->brokers[i] && !broker_read(live->brokers[i]))
-            return false;
-    return true;
-}
-
-static void leave(Live *live, size_t connection)
-{
-    if (live->brokers[connection])
-        broker_leave(live->brokers[connection]);
-    live->brokers[connection] = NULL;
+    return !live->broker || broker_read(live->broker);
 }
 
 static ReadStatus go_round(Live *live)
@@ -201,9 +161,9 @@ static ReadStatus go_round(Live *live)
     ReadStatus status =
         live->pipe ? pipe_lines_read(live->pipe, intake_take, live->intake, session->diagnostics)
                    : READ_EVENT;
-    if (!read_brokers(live))
+    if (!read_broker(live))
         return READ_FAILED;
-    const Broker *broker = live->brokers[LISTENING];
+    const Broker *broker = live->broker;
     double heard_until = live->pipe ? live->pipe->heard_until : broker_heard_until(broker);
     bool is_connected = live->pipe || broker_is_ready(broker);
     return stream_clock_advance(clock, heard_until, is_connected) && let_out(live) ? status
@@ -219,21 +179,24 @@ static bool wind_up(Live *live, bool has_input_ended)
     const Interrupt *interrupt = live->session->host->interrupt;
     double since = seconds_on(CLOCK_MONOTONIC);
     live->pipe = NULL;
-    leave(live, LISTENING);
-    if ((has_input_ended || !state->journal) && !stream_clock_finish(live->intake->clock))
-        return false;
-    for (;;) {
-        if (!let_out(live))
+    if (live->broker)
+        broker_stop_listening(live->broker);
+    for (bool is_first = true;; is_first = false) {
+        /* A session's messages go on coming while we are there to publish. */
+        bool must_finish =
+            (has_input_ended || !state->journal) && (is_first || state->held.count > 0);
+        if ((must_finish && !stream_clock_finish(live->intake->clock)) || !let_out(live))
             return false;
         double waited = seconds_on(CLOCK_MONOTONIC) - since;
         if (courier_count_waiting(live->courier) == 0 ||
             waited > (interrupt_requested(interrupt) ? HASTY_SECONDS : PATIENT_SECONDS))
             break;
         wait_for_news(live);
-        if (!read_brokers(live))
+        if (!read_broker(live))
             return false;
     }
-    leave(live, PUBLISHING);
+    if (live->broker)
+        broker_leave(live->broker);
     return live_commit(state) && live_compact(state);
 }
 

@@ -150,7 +150,7 @@ class Mqtt(LiveTest):
 
         refused = self.pcpn(*options, env=site)
         self.assertEqual(refused.finish(), 1)
-        refused.await_log('not authorised')
+        refused.await_log('Not authorized')
         self.write('secrets', '# The broker\nPCPN_MQTT_PASSWORD=hunter2\n')
         wary = self.pcpn(*options, '--secrets', 'secrets', env={**site, 'PCPN_MQTT_CA': client[0]})
         wary.await_log('certificate verify failed')
