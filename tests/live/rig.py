@@ -20,7 +20,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 PCPN = os.environ.get('PCPN', str(ROOT / 'build/pcpn'))
 MOSQUITTO = os.environ.get('MOSQUITTO') or shutil.which('mosquitto') or '/usr/sbin/mosquitto'
-PATIENCE = 60
+PATIENCE = int(os.environ.get('PATIENCE', 60))
 
 
 def until(condition, what):
