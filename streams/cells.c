@@ -164,8 +164,7 @@ static bool read_number(Cells *cells, const EventField *field, size_t column, Sp
 
 static bool read_bool(Cells *cells, size_t column, Span text, FieldValue *value)
 {
-    value->boolean = span_is_among(text, WORDS("true", "1", "t", "yes", "y", "on"));
-    if (!value->boolean && !span_is_among(text, WORDS("false", "0", "f", "no", "n", "off")))
+    if (!truth_parse(text, &value->boolean))
         return says_no_value(text) || refuse_value(cells, column, text, "true or false");
     value->is_null = false;
     return true;

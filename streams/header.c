@@ -95,19 +95,9 @@ static Match find_column(const Candidate *candidate, const char *wanted)
     return match;
 }
 
-/* What --column gives for a field, or NULL. */
-static const char *chosen_header(const Reading *reading, const char *field)
-{
-    size_t length = strlen(field);
-    vec_each (choice, &reading->options.columns)
-        if (strncmp(*choice, field, length) == 0 && (*choice)[length] == '=')
-            return *choice + length + 1;
-    return NULL;
-}
-
 static Match find_field(const Candidate *candidate, const char *field)
 {
-    const char *chosen = chosen_header(candidate->reading, field);
+    const char *chosen = reading_chosen_column(candidate->reading, field);
     return find_column(candidate, chosen ? chosen : field);
 }
 
@@ -413,7 +403,7 @@ static void bind_type(const Candidate *candidate, Header *header)
 {
     static const char option[] = "--column @type=HEADER";
     Reading *reading = candidate->reading;
-    const char *chosen = reading->options.type ? NULL : chosen_header(reading, "@type");
+    const char *chosen = reading->options.type ? NULL : reading_chosen_column(reading, "@type");
     Match match = chosen ? find_column(candidate, chosen) : find_exactly(candidate, "@type");
     if (match.column == NO_COLUMN && !chosen && !reading->options.type &&
         reading->inputs.count != 1) {
@@ -442,7 +432,7 @@ static size_t bind_field(const Candidate *candidate, const EventType *type, cons
                          bool is_only_type)
 {
     const Reading *reading = candidate->reading;
-    const char *chosen = chosen_header(reading, field);
+    const char *chosen = reading_chosen_column(reading, field);
     const char *option = string_printf(candidate->arena, "--column %s=HEADER", field);
     Match match = find_field(candidate, field);
     refuse_rivals(candidate, match, string_printf(candidate->arena, "'%s'", field), option);

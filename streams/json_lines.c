@@ -150,7 +150,7 @@ static size_t find_field(const InputType *input, Span name, size_t likely)
 
 typedef struct Envelope {
     JsonMember *time, *type;
-    JsonMember *time_of_day; /* if --time names two members */
+    JsonMember *more_time; /* if --time names two members */
 } Envelope;
 
 static bool has_fields_below(const InputType *input, Span path)
@@ -293,13 +293,13 @@ static void find_chosen_envelope(JsonLines *lines, Envelope *envelope)
     if (!time)
         return;
     if (comma && !json_choose_member(&lines->members, span_of(time))) {
-        envelope->time_of_day = follow_path(lines, span_of(comma + 1));
-        member = envelope->time_of_day ? follow_path(lines, span_between(time, comma)) : NULL;
+        envelope->more_time = follow_path(lines, span_of(comma + 1));
+        member = envelope->more_time ? follow_path(lines, span_between(time, comma)) : NULL;
     } else {
         member = follow_path(lines, span_of(time));
     }
     envelope->time = member ? member : envelope->time;
-    envelope->time_of_day = member ? envelope->time_of_day : NULL;
+    envelope->more_time = member ? envelope->more_time : NULL;
 }
 
 /* With several files the options may be meant for another, and the first line shows whether. */
@@ -322,14 +322,17 @@ static bool read_own_time(JsonLines *lines, Envelope envelope, int64_t *time)
                                           "\"@time\":\"2024-07-01T18:20:00Z\"");
         return false;
     }
-    if (!envelope.time_of_day)
+    if (!envelope.more_time)
         return read_time(reading, envelope.time, time);
     JsonMember both = *envelope.time;
+    bool is_date_last =
+        memchr(both.value.bytes, ':', both.value.length) &&
+        !memchr(envelope.more_time->value.bytes, ':', envelope.more_time->value.length);
+    Span date = is_date_last ? envelope.more_time->value : both.value;
+    Span clock = is_date_last ? both.value : envelope.more_time->value;
     text_truncate(&lines->stamp, 0);
-    text_append_bytes(&lines->stamp, both.value.bytes, both.value.length);
-    text_append_char(&lines->stamp, ' ');
-    text_append_bytes(&lines->stamp, envelope.time_of_day->value.bytes,
-                      envelope.time_of_day->value.length);
+    text_printf(&lines->stamp, "%.*s %.*s", (int)date.length, date.bytes, (int)clock.length,
+                clock.bytes);
     both.value = (Span){lines->stamp.bytes, lines->stamp.length};
     return read_time(reading, &both, time);
 }

@@ -25,6 +25,8 @@ enum {
      */
     STATED_TAKEOVERS = 3,
     SILENT_TAKEOVERS = 6,
+    /* After so many, nothing is published at first, to see whether that is the cause. */
+    TAKEOVERS_FOR_DOUBT = 4,
 };
 
 static const double FIRST_PAUSE = 0.1, LONGEST_PAUSE = 5, BRIEF_SECONDS = 1.5;
@@ -337,6 +339,11 @@ static void end_round(Broker *broker)
     broker->due = seconds_on(CLOCK_MONOTONIC) + broker->pause;
 }
 
+static bool is_young(const Broker *broker)
+{
+    return seconds_on(CLOCK_MONOTONIC) - broker->connected_at < BRIEF_SECONDS;
+}
+
 /* Two clients with one id throw each other out. The newcomer gives way, since it has never held the
  * connection for long. Not every broker says why it hangs up, and a guess must not end a run that
  * has worked. */
@@ -344,7 +351,7 @@ static void watch_for_rival(Broker *broker, bool may_be_takeover)
 {
     static const char RIVAL[] = "another run with a copy of this --state, or with the same "
                                 "--client-id, or with the same login if the broker goes by that";
-    bool is_brief = seconds_on(CLOCK_MONOTONIC) - broker->connected_at < BRIEF_SECONDS;
+    bool is_brief = is_young(broker);
     bool is_stated = broker->reason_code == MQTT_RC_SESSION_TAKEN_OVER;
     broker->has_settled |= !is_brief;
     broker->takeovers = may_be_takeover && is_brief ? broker->takeovers + 1 : 0;
@@ -514,7 +521,8 @@ void broker_write(Broker *broker)
 
 bool broker_has_room(const Broker *broker)
 {
-    return publisher_has_room(broker->publisher);
+    return publisher_has_room(broker->publisher) &&
+           !(broker->takeovers >= TAKEOVERS_FOR_DOUBT && is_young(broker));
 }
 
 void broker_publish(Broker *broker, const char *topic, Span payload, int qos, bool is_retained,

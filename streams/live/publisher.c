@@ -30,7 +30,7 @@ struct Publisher {
     uint64_t unprobed_end, probed_end;      /* after the last at QoS 0; as the probe set out */
     uint64_t most_in_flight, awaited_count; /* of acknowledgements */
 
-    bool is_connected, has_answered_probe, has_told_of_qos;
+    bool is_connected, has_answered_probe, has_met_refusal, has_told_of_qos;
     uint8_t highest_qos;
     uint32_t largest_packet;
     double due, pause; /* after the broker has asked for patience */
@@ -90,7 +90,7 @@ void publisher_connect(Publisher *publisher, const mosquitto_property *propertie
 {
     const Mosquitto *call = &publisher->client->call;
     publisher->is_connected = true;
-    publisher->has_answered_probe = false;
+    publisher->has_answered_probe = publisher->has_met_refusal = false;
     publisher->highest_qos = 2;
     publisher->largest_packet = UINT32_MAX;
     call->property_read_byte(properties, MQTT_PROP_MAXIMUM_QOS, &publisher->highest_qos, false);
@@ -98,31 +98,30 @@ void publisher_connect(Publisher *publisher, const mosquitto_property *propertie
                               false);
 }
 
-/* Returns whether the one message in flight is now refused. */
-static bool suspect_single(Publisher *publisher)
+static void suspect_single(Publisher *publisher)
 {
     publisher->suspect_hang_ups =
         publisher->suspect == publisher->single ? publisher->suspect_hang_ups + 1 : 1;
     publisher->suspect = publisher->single;
     if (publisher->suspect_hang_ups < HANG_UPS_FOR_BLAME)
-        return false;
+        return;
+    publisher->has_met_refusal = true;
     decide(publisher, flight_at(publisher, publisher->first_undecided), PUBLISH_REFUSED,
            "the broker hangs up whenever it gets this message; it may be too large or not allowed");
-    return true;
 }
 
+/* Some builds of Mosquitto also hang up after they have answered with a refusal. */
 bool publisher_disconnect(Publisher *publisher, bool has_broker_hung_up)
 {
-    bool is_to_blame = false;
-    if (has_broker_hung_up && count_in_flight(publisher) > 0) {
+    if (has_broker_hung_up && !publisher->has_met_refusal && count_in_flight(publisher) > 0) {
         if (publisher->singles > 0)
-            is_to_blame = suspect_single(publisher);
+            suspect_single(publisher);
         else if (++publisher->hang_ups >= HANG_UPS_FOR_CAUTION)
             publisher->singles = count_in_flight(publisher);
     }
     interrupt_all(publisher);
     publisher->is_connected = false;
-    return is_to_blame;
+    return publisher->has_met_refusal;
 }
 
 bool publisher_has_room(const Publisher *publisher)
@@ -220,6 +219,7 @@ void publisher_note_answer(Publisher *publisher, int packet_id, int reason_code)
         Flight *flight = flight_at(publisher, number);
         if (flight->is_decided || flight->packet_id != packet_id)
             continue;
+        publisher->has_met_refusal |= reason_code >= MQTT_RC_UNSPECIFIED;
         if (reason_code < MQTT_RC_UNSPECIFIED) {
             publisher->pause = 0;
             decide(publisher, flight, PUBLISH_CONFIRMED, NULL);

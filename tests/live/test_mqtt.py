@@ -219,9 +219,9 @@ class Version5(Protocol, LiveTest):
         self.write('acl', 'topic readwrite #\ntopic deny secret\n')
         for qos in [1, 2]:
             self.start('acl_file acl\npersistence false')
-            values, log = self.publish_rooms(['a', 'secret', 'c'], qos)
-            self.assertEqual(values, [0, 2])
-            self.assertIn('2 delivered, 1 given up', log)
+            values, log = self.publish_rooms(['a', *['secret'] * 8, 'c'], qos)
+            self.assertEqual(values, [0, 9])
+            self.assertIn('2 delivered, 8 given up', log)
             self.assertIn('Not authorized', log)
 
     def test_each_address_of_a_name_is_tried(self):

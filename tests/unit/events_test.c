@@ -125,7 +125,7 @@ static void faults_in_json_are_located(void)
         {"{\"@time\":1,\"l\":1.5}", "'1.5' is not a whole number, but 'l' is a long"},
         {"{\"@time\":1,\"f\":1e39}", "'1e39' is out of range, but 'f' is a float"},
         {"{\"@time\":1,\"d\":\"x\"}", "'d' must be a number, but is \"x\""},
-        {"{\"@time\":1,\"b\":1}", "'b' must be true or false, but is 1"},
+        {"{\"@time\":1,\"b\":2}", "'b' must be true or false, but is 2"},
         {"{\"@time\":1,\"s\":{}}", "'s' must be a string, but is {}"},
         {"{\"@time\":1,\"s\":\"\\ud83d\"}", "'\\ud83d' is only half of a surrogate pair"},
         {"{\"@time\":1,\"s\":\"\u00e9",
@@ -184,7 +184,13 @@ static void options_name_columns_and_missing_values(void)
     ASSERT_TEXT(rows_of("day;at;co\u00a0\uff08gt\uff09\n1970-01-01;0:00;1\n"), "0,A,1.0,,0\n");
     ASSERT_CONTAINS(messages_of("day;at;CO(G)\n"),
                     "no column 'CO(GT)'\n  hint: did you mean 'CO(G)'?");
-    ASSERT_CONTAINS(messages_of("{\"@time\":1}"), "--column is for tables");
+    options.columns.items[2] = "l=";
+    ASSERT_TEXT(rows_of("{\"day\":\"1970-01-01\",\"at\":\"00:01\",\"CO(GT)\":2}\n"
+                        "{\"day\":\"1970-01-01\",\"at\":\"00:02\",\"CO(GT)\":-200}\n"),
+                "60000,A,2.0,,\n120000,A,,,\n");
+    options.decimal = "comma";
+    ASSERT_CONTAINS(messages_of("{\"@time\":1}"), "--decimal is for tables");
+    options.decimal = NULL;
     vec_push(arena, &options.columns, "x=y");
     options.dates = "dmy";
     ASSERT_TEXT(messages_of(""),
