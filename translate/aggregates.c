@@ -89,7 +89,7 @@ static const char *add_slot(Aggregation *plan, const char *kind, Slot slot)
         ml_variable(translator, "slot",
                     TEXT(plan, "%s_%s", operand_name(plan, &slot.operand), kind), slot.colour);
     give_meaning(translator, slot.variable,
-                 slot.operand.is_first ? TEXT(plan, "distinct %s", kind) : kind,
+                 TEXT(plan, "%s%s %s", slot.operand.is_first ? "distinct " : "", kind, slot.colour),
                  variable_meaning(translator, slot.operand.variable));
     vec_each (earlier, &plan->slots)
         if (string_equal(earlier->variable, slot.variable))

@@ -4,13 +4,16 @@
  * - The last event is taken off Current, or it would be read again.
  * - An episode that is raised stays raised, whatever its conditions are now.
  * - Where events are awaited from a pattern that starts empty, they may fail to come because of
- *   the edit. So a silence is timed anew, and a match that waits for an absence is dropped. */
+ *   the edit. So a silence is timed anew, and a match that waits for an absence is dropped.
+ * - A pattern that reports too few events in the past is muted until it has seen that past. */
 #include "api/live/inheritance.h"
 
 #include "api/live/successions.h"
 #include "api/live/token_conversion.h"
+#include "api/live/warm_up.h"
 #include "models/meaning.h"
 #include "pcpn/engine/snapshot.h"
+#include "streams/time_text.h"
 #include "translate/pattern_page.h"
 
 typedef struct Side {
@@ -27,7 +30,7 @@ typedef struct Bequest {
 typedef struct Heir {
     const Memory *memory, *earlier; /* the second is NULL if the pattern is new */
     const char *loss;               /* why it starts empty; NULL if it does not */
-    bool is_timed_anew;
+    bool has_only_raised, is_timed_anew;
     VEC(Bequest) bequests;
 } Heir;
 
@@ -222,8 +225,13 @@ static void work_out_bequests(const Inheritance *inheritance, Heir *heir)
     if (!heir->loss)
         return;
     heir->bequests.count = 0;
-    if (has_same_episodes(inheritance, heir))
-        (void)bequeath(inheritance, heir, "Raised", AS_THEY_ARE);
+    if (!has_same_episodes(inheritance, heir) ||
+        !bequeath(inheritance, heir, "Raised", AS_THEY_ARE))
+        return;
+    heir->has_only_raised = true;
+    uint32_t waits = memory_place(heir->earlier, "Pending");
+    if (waits == NO_PLACE || run_store(inheritance->from.run, waits)->count == 0)
+        heir->loss = NULL;
 }
 
 /* Absences */
@@ -239,7 +247,8 @@ static bool has_absence(const Match *match)
 static void excuse_absences(const Inheritance *inheritance, Heir *heir, const char *reason)
 {
     const Pattern *pattern = heir->memory->pattern;
-    heir->is_timed_anew = pattern->episode && pattern->episode->is_silence;
+    heir->is_timed_anew =
+        pattern->episode && pattern->episode->is_silence && !heir->has_only_raised;
     bool is_affected = heir->is_timed_anew;
     vec_each (origin, &pattern->from) {
         if (!heir->loss && origin->match && has_absence(origin->match)) {
@@ -280,12 +289,25 @@ static void excuse_interruptions(const Inheritance *inheritance)
             excuse_absences(inheritance, heir, "it waits for a pattern that starts empty");
 }
 
+static void mute(const Inheritance *inheritance, const Heir *heir, Location at)
+{
+    const LiveState *state = inheritance->to.state;
+    const Pattern *pattern = heir->memory->pattern;
+    int64_t warm_up = warm_up_of(inheritance->arena, state->model, pattern);
+    int64_t end = warm_up < TIME_LIMIT - state->clock ? state->clock + warm_up : TIME_LIMIT;
+    state->muted_until[pattern->emit.schema->index] = end;
+    if (warm_up > 0)
+        report_warning(state->session->diagnostics, at,
+                       "%s reports nothing until %s, since it cannot tell what came before",
+                       pattern->name, time_text(inheritance->arena, state->model->zone, end));
+}
+
 /* A filter remembers nothing, so it loses nothing. */
 static void report_loss(const Heir *heir, Diagnostics *diagnostics, Location at)
 {
-    if (heir->loss && (!heir->earlier || !is_filter(heir->memory->pattern)))
+    if (!heir->earlier || !is_filter(heir->memory->pattern))
         report_warning(diagnostics, at, "%s starts empty%s, since %s", heir->memory->name,
-                       heir->bequests.count > 0 ? " but for its raised episodes" : "", heir->loss);
+                       heir->has_only_raised ? " but for its raised episodes" : "", heir->loss);
 }
 
 void inherit_memories(Arena *arena, const LiveState *earlier, LiveState *state, Location at)
@@ -307,6 +329,9 @@ void inherit_memories(Arena *arena, const LiveState *earlier, LiveState *state, 
     vec_each (heir, &inheritance.heirs) {
         receive(&inheritance, heir);
         expect_the_rest(&inheritance, heir->memory);
+        if (!heir->loss)
+            continue;
         report_loss(heir, state->session->diagnostics, at);
+        mute(&inheritance, heir, at);
     }
 }

@@ -26,6 +26,8 @@ typedef enum Record {
     RECORD_KINDS,
 } Record;
 
+enum { CLOCK_RECORD_PERIOD = 10 * 1000 };
+
 /* Changes */
 
 static Text *record(LiveState *state, Record kind)
@@ -48,9 +50,9 @@ static void queue(LiveState *state, Recipient *recipient, Parcel parcel)
 static bool emit(void *data, const Event *event)
 {
     LiveState *state = data;
-    if (feeder_is_repeating(state->feeder))
-        return true;
     size_t type = (size_t)(event->type - state->codec.types->items);
+    if (feeder_is_repeating(state->feeder) || event->time < state->muted_until[type])
+        return true;
     Parcel parcel = {++state->emitted,
                      {event->time, &state->parcel_types.items[type], event->fields}};
     event_writer_put(state->writer, event);
@@ -85,7 +87,8 @@ static bool is_due(const LiveState *state, int64_t time)
     return state->held.count > 0 && sorter_first_time(&state->held) <= time;
 }
 
-/* Time that passes without effect needs no record: a replay catches up at the next. */
+/* Time that passes without effect is recorded only now and then, so that a restart knows for how
+ * long it has been away. */
 bool live_advance(LiveState *state, int64_t time)
 {
     uint64_t emitted = state->emitted;
@@ -97,6 +100,7 @@ bool live_advance(LiveState *state, int64_t time)
     while (is_due(state, time))
         if (!feeder_feed(state->feeder, &sorter_take(&state->held)->event))
             return false;
+    has_effect |= time / CLOCK_RECORD_PERIOD != state->clock / CLOCK_RECORD_PERIOD;
     state->clock = time;
     if (!feeder_feed(state->feeder, &(Event){.time = time}))
         return false;
@@ -352,6 +356,9 @@ LiveState *live_state_create(Session *session, const Request *request, const Mod
     state->broker_session.arena = arena;
     state->offsets.arena = arena;
     state->latest = NO_EVENT_YET;
+    state->muted_until = NEW_ARRAY(arena, int64_t, types->count);
+    for (size_t i = 0; i < types->count; i++)
+        state->muted_until[i] = NO_EVENT_YET;
     state->recipients = recipients;
     vec_each (recipient, &recipients)
         recipient->outbox = (Outbox){&state->parcel_codec, .bytes = {.arena = arena}};

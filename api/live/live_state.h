@@ -46,6 +46,7 @@ typedef struct LiveState {
     int64_t latest; /* of the events so far; NO_EVENT_YET before the first */
     Sorter held;    /* those that the clock has not reached */
     ClockOffsets offsets;
+    int64_t *muted_until; /* by type; see warm_up.h */
     uint64_t accepted, emitted, printed;
     Recipients recipients;
     BrokerSession broker_session;

@@ -111,6 +111,18 @@ static void write_clock(const LiveState *state, Text *out)
     end_span(out, part);
 }
 
+static void write_muted(const LiveState *state, Text *out)
+{
+    size_t part = begin_part(out, "muted");
+    for (size_t i = 0; i < state->codec.types->count; i++) {
+        if (state->muted_until[i] <= state->clock)
+            continue;
+        bytes_put_string(out, state->codec.types->items[i].name);
+        bytes_put_word(out, (uint64_t)state->muted_until[i]);
+    }
+    end_span(out, part);
+}
+
 static bool write_memory(const LiveState *state, const Memory *memory, TypeNumbers *types,
                          Text *out)
 {
@@ -141,6 +153,7 @@ bool state_file_write(LiveState *state, Text *out)
     write_events(state, out);
     if (state->has_begun)
         write_clock(state, out);
+    write_muted(state, out);
     vec_each (memory, &state->memories)
         is_well = is_well && write_memory(state, memory, &types, out);
     size_t part = begin_part(out, "types");
@@ -342,6 +355,19 @@ static void read_events(Restoration *restoration, const Parts *parts, ByteReader
     }
 }
 
+static bool read_muted(const Restoration *restoration, ByteReader in)
+{
+    const EventTypes *types = restoration->state->codec.types;
+    while (in.left > 0 && !in.is_broken) {
+        const char *name = take_name(restoration->arena, &in);
+        int64_t time = time_take_bytes(&in);
+        for (size_t i = 0; i < types->count; i++)
+            if (string_equal(types->items[i].name, name))
+                restoration->state->muted_until[i] = time;
+    }
+    return !in.is_broken;
+}
+
 bool state_file_read(Restoration *restoration, ByteReader *in)
 {
     Parts parts = split_into_parts(restoration->arena, in);
@@ -362,7 +388,8 @@ bool state_file_read(Restoration *restoration, ByteReader *in)
         return true;
     if (!restore_clock(restoration, &clock))
         return false;
-    in->is_broken |= !bytes_are_spent(&clock);
+    in->is_broken |=
+        !bytes_are_spent(&clock) || !read_muted(restoration, part_named(&parts, "muted"));
     if (!restoration->omits_memories)
         read_memories(restoration, &parts, in);
     return true;

@@ -11,6 +11,7 @@
  *     delivery   one for each recipient: its label and action, and the events that wait for it
  *     held       the events that the clock has not reached
  *     clock      the time, and how many events the net has had; absent until the run has begun
+ *     muted      the types that are not given out yet, each with the time from which it is
  *     memory     one for each of memories.h: the pattern's name, and then for each
  *                place its name, the number of its type and its tokens, if the run has begun
  *     types      the types of the tokens, as in engine/saved_types.h
