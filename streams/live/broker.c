@@ -65,7 +65,6 @@ struct Broker {
     size_t arrivals;
     int probe_id; /* 0 if none is on its way */
     bool is_flagged_as_new, is_deaf;
-    size_t *confirmed[FLIGHTS_LIMIT], sent;
 };
 
 static void complain(Broker *broker, const char *complaint)
@@ -126,8 +125,6 @@ static void take_connack(void *data)
     broker->connected_at = seconds_on(CLOCK_MONOTONIC);
     broker->knows_version_5 = broker->client.is_version_5;
     *broker->complaint = '\0';
-    if (broker->options.on_session)
-        broker->options.on_session(broker->options.data, is_resumed);
     publisher_connect(broker->publisher, connack->properties);
     broker->has_failed |= !subscriber_connect(broker->subscriber, is_resumed, connack->properties);
     note_readiness(broker);
@@ -492,9 +489,6 @@ bool broker_read(Broker *broker)
         if (!goes_well(broker, error) || is_dry)
             break;
     }
-    PublishResult result;
-    while (broker->sent && broker_take_result(broker, &result))
-        *broker->confirmed[result.ticket] += result.outcome != PUBLISH_INTERRUPTED;
     return !broker->has_failed;
 }
 
@@ -523,14 +517,6 @@ bool broker_has_room(const Broker *broker)
 {
     return publisher_has_room(broker->publisher) &&
            !(broker->takeovers >= TAKEOVERS_FOR_DOUBT && is_young(broker));
-}
-
-void broker_publish(Broker *broker, const char *topic, Span payload, int qos, bool is_retained,
-                    size_t *confirmed)
-{
-    size_t ticket = broker->sent++ % FLIGHTS_LIMIT;
-    broker->confirmed[ticket] = confirmed;
-    broker_send(broker, topic, payload, qos, is_retained, ticket);
 }
 
 void broker_send(Broker *broker, const char *topic, Span payload, int qos, bool is_retained,

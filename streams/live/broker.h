@@ -27,7 +27,6 @@ typedef struct BrokerOptions {
     const Logbook *log;
 
     MessageTaker *take;
-    void (*on_session)(void *data, bool is_resumed); /* may be NULL */
     void *data;
 } BrokerOptions;
 
@@ -65,11 +64,6 @@ bool broker_read(Broker *broker);
 void broker_write(Broker *broker);
 
 bool broker_has_room(const Broker *broker);
-
-/* It must have room. *confirmed goes up by one when the broker has the message, which happens in
- * the order of publishing. */
-void broker_publish(Broker *broker, const char *topic, Span payload, int qos, bool is_retained,
-                    size_t *confirmed);
 
 /* It must have room. Each ticket gets one result. */
 void broker_send(Broker *broker, const char *topic, Span payload, int qos, bool is_retained,
