@@ -24,18 +24,25 @@ static const int EXIT_STATUS[] = {
  * Graphviz layout, or a write to a pipe that nobody reads. */
 enum { GRACE_SECONDS = 2 };
 
+/* Work that holds alerts must get them onto the disk. It then only loses its standard output, and
+ * has so much longer. */
+enum { KEEPING_SECONDS = 60 };
+
 static Interrupt interrupt;
-static atomic_bool is_terminated;
+static atomic_int stop_signal;
+static atomic_bool holds_alerts, is_overdue;
 
 static int exit_status(Outcome outcome)
 {
-    return outcome == OUTCOME_INTERRUPTED && is_terminated ? 128 + SIGTERM : EXIT_STATUS[outcome];
+    return outcome == OUTCOME_INTERRUPTED && stop_signal ? 128 + stop_signal : EXIT_STATUS[outcome];
 }
 
-static void leave_at_once(int signal_number)
+static void end_grace(int signal_number)
 {
     (void)signal_number;
-    _exit(exit_status(OUTCOME_INTERRUPTED));
+    if (!holds_alerts || atomic_exchange(&is_overdue, true))
+        _exit(exit_status(OUTCOME_INTERRUPTED));
+    alarm(KEEPING_SECONDS);
 }
 
 static void handle(int signal_number, void (*handler)(int))
@@ -47,8 +54,8 @@ static void handle(int signal_number, void (*handler)(int))
 
 static void ask_to_stop(int signal_number)
 {
-    if (signal_number == SIGTERM)
-        is_terminated = true;
+    if (signal_number != SIGINT)
+        stop_signal = signal_number;
     if (!atomic_exchange(&interrupt, true))
         alarm(GRACE_SECONDS);
 }
@@ -57,6 +64,8 @@ static int write_results(void *progress, const char *bytes, size_t length)
 {
     progress_hide(progress);
     while (length > 0) {
+        if (is_overdue)
+            return EPIPE;
         ssize_t written = write(STDOUT_FILENO, bytes, length);
         if (written >= 0) {
             bytes += written;
@@ -81,6 +90,15 @@ static void show_progress(void *progress, uint64_t done, uint64_t total)
     progress_show(progress, done, total);
 }
 
+/* A terminal that closes must not take them with it, but nohup is still obeyed. */
+static void protect_alerts(void)
+{
+    struct sigaction inherited;
+    holds_alerts = true;
+    if (sigaction(SIGHUP, NULL, &inherited) == 0 && inherited.sa_handler != SIG_IGN)
+        handle(SIGHUP, ask_to_stop);
+}
+
 static void obey(Session *session, void *words)
 {
     Invocation invocation;
@@ -88,6 +106,9 @@ static void obey(Session *session, void *words)
         return;
     switch (invocation.wish) {
     case WISH_COMMAND:
+        if (invocation.request.live.acts || invocation.request.live.publish ||
+            invocation.command->bit == RESEND)
+            protect_alerts();
         invocation.command->operation(session, &invocation.request);
         break;
     case WISH_HELP:
@@ -138,7 +159,7 @@ int main(int count, char **words)
     keep_freed_memory();
     handle(SIGINT, ask_to_stop);
     handle(SIGTERM, ask_to_stop);
-    handle(SIGALRM, leave_at_once);
+    handle(SIGALRM, end_grace);
     handle(SIGPIPE, SIG_IGN); /* these two come back as errors of the write */
     handle(SIGXFSZ, SIG_IGN);
 

@@ -11,6 +11,7 @@
 #include <curl/curl.h>
 #include <math.h>
 #include <pthread.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
 
@@ -253,12 +254,17 @@ static Route prepare(Transfer *transfer, const char *url, bool has_secret)
     return route;
 }
 
+/* The thread blocks all signals, so that they go on waking the caller. */
 static void launch(Transfer *transfer)
 {
+    sigset_t all, before;
+    sigfillset(&all);
     transfer->has_ended = false;
     transfer->is_under_way = true;
+    pthread_sigmask(SIG_SETMASK, &all, &before);
     if (!transfer->obstacle && pthread_create(&transfer->thread, NULL, perform, transfer) != 0)
         transfer->obstacle = "no thread can be started";
+    pthread_sigmask(SIG_SETMASK, &before, NULL);
 }
 
 void transfer_post(Transfer *transfer, const Delivery *delivery)

@@ -6,9 +6,10 @@ import http.server
 import json
 import signal
 import socketserver
+import subprocess
 import time
 
-from rig import PCPN, Broker, LiveTest, Process, Receiver, free_port, until
+from rig import PATIENCE, PCPN, Broker, LiveTest, Process, Receiver, free_port, until
 
 # Its first label is too long for DNS, so no query ever leaves the machine.
 ELSEWHERE = 'x' * 64 + '.invalid'
@@ -255,6 +256,17 @@ class GivingUp(Deliveries):
         self.assertEqual(self.resend(), (0, ['1 resent, 0 left']))
         self.assertEqual(server.got, [('/hunter1/High/%C3%A9%201/0', 0)])
         self.assertEqual(server.tries[-1][3]['Authorization'], 'Bearer hunter2')
+
+    def test_a_hangup_keeps_what_waits_though_nobody_reads_the_output(self):
+        self.hook(lambda *_: 503, '/all')
+        with subprocess.Popen([PCPN, 'run', 'model.cep', '--live', '--clock', 'wall', '--act'], cwd=self.folder,
+                              stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL,
+                              preexec_fn=lambda: signal.signal(signal.SIGHUP, signal.SIG_DFL)) as pcpn:
+            pcpn.stdin.write(json.dumps({'room': 'x' * 200000}).encode() + b'\n')
+            pcpn.stdin.flush()
+            pcpn.stdout.read(1)
+            pcpn.send_signal(signal.SIGHUP)
+            self.assertEqual((pcpn.wait(PATIENCE), len(self.kept())), (129, 1))
 
     def test_an_overflow_gives_up_the_oldest(self):
         server = self.hook(lambda path, _: 204 if path == '/1' else 502, '/{value}')
