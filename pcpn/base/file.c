@@ -74,7 +74,8 @@ static int open_temporary(FileDraft *draft, const struct stat *old)
     for (int attempt = 0; draft->file < 0; attempt++) {
         const char *name =
             string_printf(draft->arena, "%s.%ld.%d.tmp", draft->target, (long)getpid(), attempt);
-        draft->file = open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+        draft->file =
+            open(name, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, old ? old->st_mode & 0777 : 0666);
         if (draft->file >= 0)
             draft->temporary = name;
         else if (errno != EEXIST)
