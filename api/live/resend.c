@@ -66,7 +66,7 @@ static Broker *broker_at(Resend *resend, const char *url)
     if (broker)
         return broker;
     BrokerOptions options = {.address = string_copy(session->arena, url, strlen(url)),
-                             .most_in_flight = 1,
+
                              .secrets = &resend->secrets,
                              .log = &resend->log};
     broker = broker_open(session->arena, &options, session->diagnostics);
