@@ -8,28 +8,20 @@
 #include "pcpn/base/clock.h"
 #include "streams/live/broker_address.h"
 #include "streams/live/publisher.h"
+#include "streams/live/rival.h"
 #include "streams/live/subscriber.h"
 
 #include <errno.h>
 #include <math.h>
 #include <stdio.h>
 
-#define ENTRY(name) IMPORT(Mosquitto, mosquitto_, name)
-static const Import IMPORTS[] = {MOSQUITTO_CALLS(ENTRY){0}};
-
 enum {
     KEEP_ALIVE_SECONDS = 30,
     CONNECT_SECONDS = 15,
     SESSION_PRESENT = 1,
-    /* So many brief connections in a row mean a rival, if the broker says so, and if it does not.
-     */
-    STATED_TAKEOVERS = 3,
-    SILENT_TAKEOVERS = 6,
-    /* After so many, nothing is published at first, to see whether that is the cause. */
-    TAKEOVERS_FOR_DOUBT = 4,
 };
 
-static const double FIRST_PAUSE = 0.1, LONGEST_PAUSE = 5, BRIEF_SECONDS = 1.5;
+static const double FIRST_PAUSE = 0.1, LONGEST_PAUSE = 5;
 static const char PROBE_FILTER[] = "pcpn-probe/never-subscribed";
 
 typedef enum Standing { AWAY, CONNECTING, CONNECTED } Standing;
@@ -54,10 +46,10 @@ struct Broker {
     Routes routes;
     size_t route;      /* the one being tried; their count between rounds */
     double due, pause; /* when to try again, or to give this try up */
-    double connected_at;
-    int reason_code; /* with which the broker has refused or ended this connection */
-    int takeovers;   /* in a row */
-    bool was_ready, has_settled, knows_version_5, has_complained;
+    RivalWatch rival;
+    int reason_code;     /* with which the broker has refused or ended this connection */
+    int dead_handshakes; /* looks at it; after the first, the library reads what is left */
+    bool was_ready, knows_version_5, has_complained;
     bool has_failed, lacks_memory;
     char complaint[200]; /* the first word on the present trouble */
 
@@ -82,7 +74,7 @@ static void note_readiness(Broker *broker)
              broker->options.address);
     broker->was_ready = true;
     broker->has_complained = false;
-    if (broker->takeovers < SILENT_TAKEOVERS)
+    if (!rival_is_likely(&broker->rival))
         broker->pause = 0;
 }
 
@@ -122,7 +114,7 @@ static void take_connack(void *data)
         return;
     }
     broker->standing = CONNECTED;
-    broker->connected_at = seconds_on(CLOCK_MONOTONIC);
+    rival_note_connection(&broker->rival);
     broker->knows_version_5 = broker->client.is_version_5;
     *broker->complaint = '\0';
     publisher_connect(broker->publisher, connack->properties);
@@ -226,50 +218,19 @@ static void on_log(struct mosquitto *handle, void *data, int level, const char *
 
 /* Opening */
 
-static int secure(const Broker *broker)
-{
-    const Secrets *secrets = broker->options.secrets;
-    const char *authority = secret_named(secrets, "PCPN_MQTT_CA");
-    return broker->client.call.tls_set(broker->client.handle, authority,
-                                       authority ? NULL : "/etc/ssl/certs",
-                                       secret_named(secrets, "PCPN_MQTT_CERTIFICATE"),
-                                       secret_named(secrets, "PCPN_MQTT_KEY"), NULL);
-}
-
-/* In MQTT 5 a session ends with its connection, unless the CONNECT says otherwise. The library
- * takes that only in a call that waits; but without a host, it keeps the property and returns at
- * once. */
-static int ask_for_lasting_session(const MqttClient *client)
-{
-    mosquitto_property *properties = NULL;
-    int error =
-        client->call.property_add_int32(&properties, MQTT_PROP_SESSION_EXPIRY_INTERVAL, UINT32_MAX);
-    if (!error)
-        error = client->call.connect_bind_v5(client->handle, NULL, 0, 0, NULL, properties);
-    client->call.property_free_all(&properties);
-    return error == MOSQ_ERR_INVAL ? MOSQ_ERR_SUCCESS : error;
-}
-
 /* Each attempt has a new client, so the library never sends anything again by itself. Returns the
  * library's verdict. */
 static int renew_client(Broker *broker)
 {
-    MqttClient *client = &broker->client;
-    const Mosquitto *call = &client->call;
+    const Mosquitto *call = &broker->client.call;
     const BrokerOptions *options = &broker->options;
-    struct mosquitto *handle = call->new (options->client_id, !options->client_id, broker);
-    if (!handle)
-        return errno == EINVAL ? MOSQ_ERR_INVAL : MOSQ_ERR_NOMEM;
-    call->destroy(client->handle);
-    client->handle = handle;
-    call->threaded_set(handle, true); /* it then only queues what it has to send */
-    call->int_option(handle, MOSQ_OPT_PROTOCOL_VERSION,
-                     client->is_version_5 ? MQTT_PROTOCOL_V5 : MQTT_PROTOCOL_V311);
-    call->int_option(handle, MOSQ_OPT_TCP_NODELAY, 1);
+    int error = mqtt_client_renew(&broker->client, options->client_id, options->secrets,
+                                  broker->address.has_tls, broker);
+    if (error)
+        return error;
+    struct mosquitto *handle = broker->client.handle;
     call->int_option(handle, MOSQ_OPT_SEND_MAXIMUM, FLIGHTS_LIMIT);
     call->int_option(handle, MOSQ_OPT_RECEIVE_MAXIMUM, BROKER_BATCH);
-    call->username_pw_set(handle, secret_named(options->secrets, "PCPN_MQTT_USER"),
-                          secret_named(options->secrets, "PCPN_MQTT_PASSWORD"));
     call->connect_v5_callback_set(handle, on_connect);
     call->disconnect_v5_callback_set(handle, on_disconnect);
     call->subscribe_callback_set(handle, on_subscribe);
@@ -277,16 +238,7 @@ static int renew_client(Broker *broker)
     call->message_v5_callback_set(handle, on_message);
     call->publish_v5_callback_set(handle, on_publish);
     call->log_callback_set(handle, on_log);
-    int error = broker->address.has_tls ? secure(broker) : MOSQ_ERR_SUCCESS;
-    return !error && options->client_id && client->is_version_5 ? ask_for_lasting_session(client)
-                                                                : error;
-}
-
-static void release(void *data)
-{
-    const MqttClient *client = data;
-    client->call.destroy(client->handle);
-    client->call.lib_cleanup();
+    return MOSQ_ERR_SUCCESS;
 }
 
 Broker *broker_open(Arena *arena, const BrokerOptions *options, Diagnostics *diagnostics)
@@ -301,16 +253,9 @@ Broker *broker_open(Arena *arena, const BrokerOptions *options, Diagnostics *dia
         report_hint(diagnostics, "a name and password go in PCPN_MQTT_USER and PCPN_MQTT_PASSWORD");
         return NULL;
     }
-    if (!subscriptions_fit(&options->subscriptions, diagnostics))
+    if (!subscriptions_fit(&options->subscriptions, diagnostics) ||
+        !mqtt_client_load(arena, client, diagnostics))
         return NULL;
-    const char *obstacle = shared_library_load("libmosquitto.so.1", IMPORTS, &client->call);
-    if (obstacle) {
-        report_error(diagnostics, NOWHERE, "MQTT needs libmosquitto: %s", obstacle);
-        report_hint(diagnostics, "on Debian, install libmosquitto1");
-        return NULL;
-    }
-    client->call.lib_init();
-    arena_defer(arena, release, client);
     broker->subscriber = subscriber_create(arena, client, &broker->options, diagnostics);
     broker->publisher = publisher_create(arena, client, &broker->options);
     int error = renew_client(broker);
@@ -336,38 +281,6 @@ static void end_round(Broker *broker)
     broker->due = seconds_on(CLOCK_MONOTONIC) + broker->pause;
 }
 
-static bool is_young(const Broker *broker)
-{
-    return seconds_on(CLOCK_MONOTONIC) - broker->connected_at < BRIEF_SECONDS;
-}
-
-/* Two clients with one id throw each other out. The newcomer gives way, since it has never held the
- * connection for long. Not every broker says why it hangs up, and a guess must not end a run that
- * has worked. */
-static void watch_for_rival(Broker *broker, bool may_be_takeover)
-{
-    static const char RIVAL[] = "another run with a copy of this --state, or with the same "
-                                "--client-id, or with the same login if the broker goes by that";
-    bool is_brief = is_young(broker);
-    bool is_stated = broker->reason_code == MQTT_RC_SESSION_TAKEN_OVER;
-    broker->has_settled |= !is_brief;
-    broker->takeovers = may_be_takeover && is_brief ? broker->takeovers + 1 : 0;
-    int enough = !is_stated ? SILENT_TAKEOVERS : STATED_TAKEOVERS + broker->has_settled;
-    if (broker->takeovers < enough)
-        return;
-    if (!is_stated && broker->has_settled) {
-        log_line(broker->options.log, "pcpn: warning: %s keeps hanging up; look for %s",
-                 broker->options.address, RIVAL);
-        return;
-    }
-    report_error(broker->diagnostics, NOWHERE,
-                 is_stated ? "another client keeps taking over our session at %s"
-                           : "%s keeps hanging up, as it does if another client uses our session",
-                 broker->options.address);
-    report_hint(broker->diagnostics, "look for %s", RIVAL);
-    broker->has_failed = true;
-}
-
 /* An old broker may also answer MQTT 5 with nonsense, or just hang up. */
 static bool may_lack_version_5(const Broker *broker, int error, bool has_hung_up)
 {
@@ -391,13 +304,16 @@ static void lose_connection(Broker *broker, int error)
     broker->client.is_version_5 = !falls_back;
     broker->due = 0;
     if (was_connected) {
-        bool has_other_cause =
-            publisher_disconnect(broker->publisher, has_hung_up) ||
-            (broker->reason_code && broker->reason_code != MQTT_RC_SESSION_TAKEN_OVER);
-        watch_for_rival(broker, has_hung_up && !has_other_cause);
+        bool is_over_message = publisher_disconnect(broker->publisher, has_hung_up);
+        Takeover takeover = broker->reason_code == MQTT_RC_SESSION_TAKEN_OVER ? TAKEOVER_STATED
+                            : has_hung_up && !is_over_message && !broker->reason_code
+                                ? TAKEOVER_POSSIBLE
+                                : TAKEOVER_NONE;
+        broker->has_failed |=
+            !rival_note_end(&broker->rival, takeover, &broker->options, broker->diagnostics);
         end_round(broker);
     } else if (!falls_back && ++broker->route == broker->routes.count) {
-        broker->takeovers = 0;
+        rival_note_outage(&broker->rival);
         end_round(broker);
     }
 }
@@ -448,7 +364,7 @@ static void keep_connecting(Broker *broker)
     } else if (broker->route < broker->routes.count || start_round(broker)) {
         broker->standing = CONNECTING;
         broker->due = seconds_on(CLOCK_MONOTONIC) + CONNECT_SECONDS;
-        broker->reason_code = broker->probe_id = 0;
+        broker->reason_code = broker->probe_id = broker->dead_handshakes = 0;
         (void)goes_well(broker, start_attempt(broker));
     }
 }
@@ -471,6 +387,17 @@ struct pollfd broker_wish(const Broker *broker)
         .events = client->call.want_write(client->handle) ? POLLIN | POLLOUT : POLLIN};
 }
 
+/* The library goes on with a TLS handshake even if the connection was refused. */
+static void watch_handshake(Broker *broker)
+{
+    struct pollfd wish = broker_wish(broker);
+    if (broker->standing == CONNECTING && broker->address.has_tls && poll(&wish, 1, 0) > 0 &&
+        wish.revents & POLLHUP && ++broker->dead_handshakes > 1) {
+        errno = ECONNREFUSED;
+        lose_connection(broker, MOSQ_ERR_ERRNO);
+    }
+}
+
 bool broker_read(Broker *broker)
 {
     keep_connecting(broker);
@@ -489,6 +416,7 @@ bool broker_read(Broker *broker)
         if (!goes_well(broker, error) || is_dry)
             break;
     }
+    watch_handshake(broker);
     return !broker->has_failed;
 }
 
@@ -515,8 +443,7 @@ void broker_write(Broker *broker)
 
 bool broker_has_room(const Broker *broker)
 {
-    return publisher_has_room(broker->publisher) &&
-           !(broker->takeovers >= TAKEOVERS_FOR_DOUBT && is_young(broker));
+    return publisher_has_room(broker->publisher) && !rival_asks_for_quiet(&broker->rival);
 }
 
 void broker_send(Broker *broker, const char *topic, Span payload, int qos, bool is_retained,

@@ -3,6 +3,7 @@
 #define STREAMS_LIVE_MQTT_CLIENT_H
 
 #include "pcpn/base/shared_library.h"
+#include "streams/live/secrets.h"
 
 #include <mosquitto.h>
 #include <mqtt_protocol.h>
@@ -25,5 +26,13 @@ typedef struct MqttClient {
     struct mosquitto *handle;
     bool is_version_5; /* or else 3.1.1 */
 } MqttClient;
+
+/* It is released with the arena. False after reporting why not. */
+bool mqtt_client_load(Arena *arena, MqttClient *client, Diagnostics *diagnostics);
+
+/* Replaces the handle with one that has not connected yet, and whose callbacks get `data`. With an
+ * id, its session outlasts the connection. Returns the library's verdict. */
+int mqtt_client_renew(MqttClient *client, const char *id, const Secrets *secrets, bool has_tls,
+                      void *data);
 
 #endif

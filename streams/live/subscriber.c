@@ -267,10 +267,10 @@ static bool has_tag(const uint32_t *tags, size_t count, uint32_t tag)
 
 /* What was queued under the subscriptions of earlier runs still counts, but once. Its copies follow
  * each other, and differ in their filter. A filter that we have ended never stood beside ours. */
-static bool follows_its_copy(Connection *now, uint64_t digest, uint32_t tag, bool is_current)
+static bool follows_its_copy(Connection *now, uint64_t digest, uint32_t tag, bool is_current,
+                             bool is_ended)
 {
     Copies *copies = &now->copies;
-    bool is_ended = !is_current && has_tag(now->ended_tags.items, now->ended_tags.count, tag);
     bool is_copy = digest == copies->digest && !has_tag(copies->tags, copies->count, tag) &&
                    !(is_current && copies->has_ended) && !(is_ended && copies->has_current);
     if (!is_copy) {
@@ -285,12 +285,13 @@ static bool follows_its_copy(Connection *now, uint64_t digest, uint32_t tag, boo
     return is_copy;
 }
 
-static bool is_first_match(const Connection *now, size_t position, const char *topic)
+/* The position of the first filter that matches, or else their count. */
+static size_t find_filter(const Connection *now, const char *topic)
 {
-    for (size_t i = 0; i < position; i++)
-        if (filter_matches(now->filters.items[i], topic))
-            return false;
-    return true;
+    size_t position = 0;
+    while (position < now->filters.count && !filter_matches(now->filters.items[position], topic))
+        position++;
+    return position;
 }
 
 /* A broker may also send one message that names all of its subscriptions. */
@@ -306,13 +307,15 @@ static bool is_copy(Subscriber *subscriber, const char *topic, uint64_t digest,
          is_later = true) {
         size_t position = find_id(now, now->filters.count, id);
         is_current |= position < now->filters.count;
-        is_first = position < now->filters.count && is_first_match(now, position, topic);
+        is_first = position < now->filters.count && position == find_filter(now, topic);
     }
     if (is_current && !is_first)
         return true;
-    if (!is_current && (now->has_ids || digest == now->copies.digest))
+    uint32_t tag = id >> TAG_BITS;
+    bool is_ended = !is_current && has_tag(now->ended_tags.items, now->ended_tags.count, tag);
+    if (!is_current && !is_ended && (now->has_ids || digest == now->copies.digest))
         sweep(subscriber, topic);
-    return follows_its_copy(now, digest, id >> TAG_BITS, is_current);
+    return follows_its_copy(now, digest, tag, is_current, is_ended);
 }
 
 bool subscriber_expects_repeats(const Subscriber *subscriber)
@@ -335,7 +338,8 @@ void subscriber_take(Subscriber *subscriber, const struct mosquitto_message *arr
         .payload = {arrival->payload ? arrival->payload : "", (size_t)arrival->payloadlen},
         .subscription = subscriptions_match(&options->subscriptions, arrival->topic)};
     if (!message.subscription) {
-        sweep(subscriber, arrival->topic);
+        if (find_filter(now, arrival->topic) == now->filters.count)
+            sweep(subscriber, arrival->topic);
         return;
     }
     uint64_t parts[] = {(uint64_t)arrival->mid, hash_bytes(arrival->topic, strlen(arrival->topic)),

@@ -277,6 +277,6 @@ class LiveTest(unittest.TestCase):
         """It is its own authority. Gives the paths of the certificate and its key."""
         paths = [str(self.folder / f'{name}.{ending}') for ending in ['crt', 'key']]
         subprocess.run(['openssl', 'req', '-x509', '-newkey', 'ec', '-pkeyopt', 'ec_paramgen_curve:P-256', '-nodes',
-                        '-subj', f'/CN={name}', '-addext', 'subjectAltName=IP:127.0.0.1', '-out', paths[0],
+                        '-subj', f'/CN={name}', '-addext', 'subjectAltName=IP:127.0.0.1,DNS:localhost', '-out', paths[0],
                         '-keyout', paths[1]], check=True, capture_output=True)
         return paths

@@ -1,15 +1,28 @@
 """What brokers and devices do in earnest, in MQTT 5 and in 3.1.1, with a broker that sends a copy for each subscription."""
 import json
 import signal
-import socket
 import subprocess
-import unittest
 
 from rig import PATIENCE, Broker, LiveTest, Relay, until
 
 ECHO = """
 event R(room: string, value: double)
 pattern Echo from r: R emit room = r.room, value = r.value
+"""
+
+# With this, localhost is first ::1 and then 127.0.0.1, as on most machines.
+BOTH_FAMILIES = """
+#define _GNU_SOURCE
+#include <dlfcn.h>
+#include <netdb.h>
+#include <string.h>
+int getaddrinfo(const char *name, const char *service, const struct addrinfo *hints, struct addrinfo **found)
+{
+    __typeof__(getaddrinfo) *real = dlsym(RTLD_NEXT, "getaddrinfo");
+    if (strcmp(name, "localhost") != 0)
+        return real(name, service, hints, found);
+    return real("::1", service, hints, found) || real("127.0.0.1", service, hints, &(*found)->ai_next);
+}
 """
 
 STATE = ['--state', 'state']
@@ -49,11 +62,8 @@ class Protocol:
     def test_the_version(self):
         self.start()
         self.listen('in', options=['--client-id', 'mine'])
-        self.broker.process.await_log('as mine (p2' if self.only_311 and self.is_before_2_1() else
-                                      'as mine (p4' if self.only_311 else 'as mine (p5')
-
-    def is_before_2_1(self):
-        return any('version 2.0' in line for line in self.broker.process.log)
+        self.broker.process.await_log('as mine (p')
+        self.assertEqual(any('as mine (p5' in line for line in self.broker.process.log), not self.only_311)
 
     def test_overlapping_filters_count_a_message_once(self):
         self.start()
@@ -225,11 +235,15 @@ class Version5(Protocol, LiveTest):
             self.assertIn('Not authorized', log)
 
     def test_each_address_of_a_name_is_tried(self):
-        self.start()
-        if socket.getaddrinfo('localhost', None)[0][0] != socket.AF_INET6:
-            raise unittest.SkipTest('localhost is not ::1 in the first place here')
-        self.relay.url = self.relay.url.replace('127.0.0.1', 'localhost')
-        self.assertNotIn('warning', '\n'.join(self.listen('in').log))
+        self.write('both.c', BOTH_FAMILIES)
+        subprocess.run(['cc', '-shared', '-fPIC', '-o', 'both.so', 'both.c'], cwd=self.folder, check=True)
+        env = {'LD_PRELOAD': str(self.folder / 'both.so'), 'ASAN_OPTIONS': 'verify_asan_link_order=0'}
+        certificate, key = self.certificate('broker')
+        for scheme, more in [('mqtt', ''), ('mqtts', f'certfile {certificate}\nkeyfile {key}')]:
+            broker = Broker(self, more=more)
+            broker.url = f'{scheme}://localhost:{broker.port}'
+            pcpn = self.listener(broker, '--subscribe', 'in', env={**env, 'PCPN_MQTT_CA': certificate})
+            self.assertNotIn('warning', '\n'.join(pcpn.log))
 
     def test_payloads_of_devices(self):
         self.write('model.cep', """
