@@ -22,7 +22,6 @@ typedef struct BrokerOptions {
     BrokerSession *session; /* NULL if there are no subscriptions */
     Subscriptions subscriptions;
     int qos; /* of those */
-    size_t most_in_flight;
     const Secrets *secrets;
     const Logbook *log;
 
