@@ -18,6 +18,7 @@ void cep_assignment(CepParser *parser, Assignment *assignment)
     assignment->is_optional = cep_at(parser, "optional") && parser->token[1].kind != CEP_SYMBOL &&
                               cep_accept(parser, "optional");
     assignment->name = cep_path(parser, "the name of a field", &assignment->is_nested);
+    assignment->is_optional = assignment->is_optional && assignment->is_nested;
     cep_expect(parser, "=");
     assignment->value = cep_expression(parser);
 }

@@ -91,7 +91,10 @@ const char *spell_name(Arena *arena, const char *typed, bool may_be_path)
     while (length > 0 && typed[length - 1] == ' ')
         length--;
     typed = string_copy(arena, typed, length);
-    if (length == 0 || cep_is_word(typed) || is_spelt(arena, typed, may_be_path))
+    const char *path = typed;
+    if (may_be_path && strchr(typed, '.') && strncmp(typed, "optional ", strlen("optional ")) == 0)
+        path += strlen("optional ");
+    if (length == 0 || cep_is_word(typed) || is_spelt(arena, path, may_be_path))
         return typed;
     Text quoted = {.arena = arena};
     cep_write_name(&quoted, typed);

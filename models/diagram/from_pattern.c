@@ -231,6 +231,7 @@ static Card *draw_aggregate(Drafting *drafting, Card *input, const Assignment *f
 {
     const Expression *call = field->value;
     Card *card = draw_after(drafting, input, "aggregate", &field->comments);
+    text_append(&drafting->piece, field->is_optional ? "optional " : "");
     cep_write_field_name(&drafting->piece, field->name, field->is_nested);
     put_piece(drafting, card, "name");
     put_text(drafting, card, "function", call->name);
@@ -247,10 +248,12 @@ static void put_fields(Drafting *drafting, Card *card, const Construction *emit)
         count--;
     for (size_t i = 0; i < count; i++) {
         const Assignment *field = &emit->fields.items[i];
-        if (is_one_aggregate(field->value))
+        if (is_one_aggregate(field->value)) {
+            text_append(&drafting->piece, field->is_optional ? "optional " : "");
             put_row(drafting, card, field->name, field->is_nested, "", NULL);
-        else
+        } else {
             put_assignments(drafting, card, field, 1);
+        }
     }
 }
 
