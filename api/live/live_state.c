@@ -109,16 +109,6 @@ bool live_advance(LiveState *state, int64_t time)
     return true;
 }
 
-bool live_has_receipt(LiveState *state, uint64_t receipt)
-{
-    return broker_session_judge(&state->broker_session, receipt, true) == MESSAGE_REPEATED;
-}
-
-void live_forget_receipts(LiveState *state)
-{
-    broker_session_forget_receipts(&state->broker_session);
-}
-
 static void record_period(LiveState *state, Record kind, int64_t from, int64_t to)
 {
     bytes_put_word(record(state, kind), (uint64_t)from);

@@ -80,9 +80,6 @@ void live_spread(LiveState *state, int64_t from, int64_t to);
 
 void live_set_offset(LiveState *state, const char *source, int64_t offset);
 
-bool live_has_receipt(LiveState *state, uint64_t receipt);
-void live_forget_receipts(LiveState *state);
-
 /* Puts the changes on disk, and then prints what they gave. False
  * also if nobody takes the results any more. */
 bool live_commit(LiveState *state);

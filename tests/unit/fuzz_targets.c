@@ -6,6 +6,7 @@
 #include "monitors/checkpoint.h"
 #include "pcpn/base/hash.h"
 #include "pcpn/base/regexp.h"
+#include "streams/live/undelivered.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -262,10 +263,23 @@ static void try_regexp(Trial *trial, const char *file)
         (void)regexp_match(regexp, trial->input.text, trial->input.length);
 }
 
+/* The line is only read: a resend would send it to whatever address it has. */
+static void try_undelivered(Trial *trial, const char *file)
+{
+    (void)file;
+    Secrets secrets = {0};
+    Delivery delivery;
+    table_put(trial->arena, &secrets.from_file, "PCPN_SECRET_U", string_printf(trial->arena, "http://h.invalid/.{a}/%%{b.c}"));
+    table_put(trial->arena, &secrets.from_file, "PCPN_SMTP_URL", string_printf(trial->arena, "smtp://h.invalid"));
+    if (!undelivered_read(trial->arena, (Span){trial->input.text, trial->input.length}, &secrets, &delivery))
+        promise(delivery.id && delivery.address && delivery.content, "a delivery is whole");
+}
+
 static const struct {
     const char *name, *file;
     void (*try)(Trial *trial, const char *file);
 } TARGETS[] = {
+    {"undelivered", "input.undelivered", try_undelivered},
     {"cep", "input.cep", try_model},
     {"epl", "input.epl", try_model},
     {"tesla", "input.tesla", try_model},
