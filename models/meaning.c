@@ -14,7 +14,7 @@ typedef struct Description {
     const Watch *watch;     /* while the filter of its `until` is described */
     const Pattern *part_of; /* if only a part of it is described; its fields then go by name */
     Text facts;
-    bool uses_calendar;
+    bool uses_calendar, omits_numbers;
 } Description;
 
 /* Facts */
@@ -93,7 +93,8 @@ static void say_node(Description *out, const Expression *node)
     switch (node->kind) {
     case EXPRESSION_LITERAL:
     case EXPRESSION_PARAMETER:
-        say_value(out, node->value);
+        if (!out->omits_numbers || node->value.type == VALUE_STRING || node->value.type == VALUE_BOOL)
+            say_value(out, node->value);
         break;
     case EXPRESSION_MISSING:
         say_text(out, "is", "missing");
@@ -180,7 +181,7 @@ static void say_stream(Description *out, const char *label, const Stream *stream
 /* One whose amount is worked out anew each time has no milliseconds. */
 static void say_duration(Description *out, const char *label, const Duration *duration)
 {
-    if (!duration->amount && duration->months == 0)
+    if ((!duration->amount && duration->months == 0) || out->omits_numbers)
         return;
     begin(out, label);
     say_number(out, "months", duration->months);
@@ -535,6 +536,13 @@ static uint64_t digest_of(Description *out)
 uint64_t meaning_of_memory(Arena *arena, const Model *model, const Pattern *pattern)
 {
     Description out = {model, .part_of = pattern, .facts = {.arena = arena_child(arena)}};
+    say_memory(&out, pattern);
+    return digest_of(&out);
+}
+
+uint64_t meaning_of_outline(Arena *arena, const Model *model, const Pattern *pattern)
+{
+    Description out = {model, .part_of = pattern, .facts = {.arena = arena_child(arena)}, .omits_numbers = true};
     say_memory(&out, pattern);
     return digest_of(&out);
 }

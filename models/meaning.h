@@ -17,6 +17,9 @@
  * and so which of their fields and aggregates it needs; and the fixed durations of an episode. */
 uint64_t meaning_of_memory(Arena *arena, const Model *model, const Pattern *pattern);
 
+/* The same, without the numbers in its conditions and the lengths of its times. */
+uint64_t meaning_of_outline(Arena *arena, const Model *model, const Pattern *pattern);
+
 /* Of how a pattern tells its groups apart. */
 uint64_t meaning_of_groups(Arena *arena, const Model *model, const Pattern *pattern);
 

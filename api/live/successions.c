@@ -10,11 +10,7 @@ typedef struct Edit {
     bool **is_redefined; /* by schema of the model, then by field */
 } Edit;
 
-static bool keeps_the_same(const Edit *edit, const Pattern *earlier, const Pattern *pattern)
-{
-    return meaning_of_memory(edit->arena, edit->earlier, earlier) ==
-           meaning_of_memory(edit->arena, edit->model, pattern);
-}
+typedef uint64_t Digest(Arena *arena, const Model *model, const Pattern *pattern);
 
 /* Successors */
 
@@ -36,16 +32,19 @@ static void pair_off(const Edit *edit, const Pattern *earlier, size_t index)
         was->name = is->name;
 }
 
-/* Returns whether it has found one. Its type's new name may then show more. */
-static bool find_renamed(const Edit *edit, const Table *unpaired)
+/* Returns whether it has found any. Their types' new names may then show more. */
+static bool find_renamed(const Edit *edit, const Table *unpaired, Digest *digest)
 {
     bool has_found = false;
-    for (size_t i = 0; i < edit->model->patterns.count; i++) {
-        vec_each (entry, &unpaired->entries) {
-            if (edit->successions[i].earlier)
-                break;
-            if (!entry->value ||
-                !keeps_the_same(edit, entry->value, &edit->model->patterns.items[i]))
+    size_t count = edit->model->patterns.count;
+    uint64_t *digests = NEW_ARRAY(edit->arena, uint64_t, count);
+    for (size_t i = 0; i < count; i++)
+        if (!edit->successions[i].earlier)
+            digests[i] = digest(edit->arena, edit->model, &edit->model->patterns.items[i]);
+    vec_each (entry, &unpaired->entries) {
+        uint64_t wanted = entry->value ? digest(edit->arena, edit->earlier, entry->value) : 0;
+        for (size_t i = 0; entry->value && i < count; i++) {
+            if (edit->successions[i].earlier || digests[i] != wanted)
                 continue;
             pair_off(edit, entry->value, i);
             entry->value = NULL;
@@ -67,7 +66,7 @@ static void find_predecessors(const Edit *edit)
         pair_off(edit, namesake, i);
         table_put(edit->arena, &unpaired, namesake->name, NULL);
     }
-    while (find_renamed(edit, &unpaired))
+    while (find_renamed(edit, &unpaired, meaning_of_memory) || find_renamed(edit, &unpaired, meaning_of_outline))
         continue;
 }
 
@@ -116,7 +115,7 @@ static const char *find_change(const Edit *edit, const Pattern *earlier, const P
 {
     if (!earlier)
         return "it is new";
-    if (!keeps_the_same(edit, earlier, pattern))
+    if (meaning_of_memory(edit->arena, edit->earlier, earlier) != meaning_of_memory(edit->arena, edit->model, pattern))
         return "what it looks for has changed";
     Expressions values = pattern_row_expressions(edit->arena, pattern);
     vec_each (stream, &pattern->streams)
