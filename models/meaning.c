@@ -93,7 +93,8 @@ static void say_node(Description *out, const Expression *node)
     switch (node->kind) {
     case EXPRESSION_LITERAL:
     case EXPRESSION_PARAMETER:
-        if (!out->omits_numbers || node->value.type == VALUE_STRING || node->value.type == VALUE_BOOL)
+        if (!out->omits_numbers || node->value.type == VALUE_STRING ||
+            node->value.type == VALUE_BOOL)
             say_value(out, node->value);
         break;
     case EXPRESSION_MISSING:
@@ -542,7 +543,8 @@ uint64_t meaning_of_memory(Arena *arena, const Model *model, const Pattern *patt
 
 uint64_t meaning_of_outline(Arena *arena, const Model *model, const Pattern *pattern)
 {
-    Description out = {model, .part_of = pattern, .facts = {.arena = arena_child(arena)}, .omits_numbers = true};
+    Description out = {model, .part_of = pattern, .facts = {.arena = arena_child(arena)},
+                       .omits_numbers = true};
     say_memory(&out, pattern);
     return digest_of(&out);
 }

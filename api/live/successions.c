@@ -66,7 +66,8 @@ static void find_predecessors(const Edit *edit)
         pair_off(edit, namesake, i);
         table_put(edit->arena, &unpaired, namesake->name, NULL);
     }
-    while (find_renamed(edit, &unpaired, meaning_of_memory) || find_renamed(edit, &unpaired, meaning_of_outline))
+    while (find_renamed(edit, &unpaired, meaning_of_memory) ||
+           find_renamed(edit, &unpaired, meaning_of_outline))
         continue;
 }
 
@@ -115,7 +116,8 @@ static const char *find_change(const Edit *edit, const Pattern *earlier, const P
 {
     if (!earlier)
         return "it is new";
-    if (meaning_of_memory(edit->arena, edit->earlier, earlier) != meaning_of_memory(edit->arena, edit->model, pattern))
+    if (meaning_of_memory(edit->arena, edit->earlier, earlier) !=
+        meaning_of_memory(edit->arena, edit->model, pattern))
         return "what it looks for has changed";
     Expressions values = pattern_row_expressions(edit->arena, pattern);
     vec_each (stream, &pattern->streams)

@@ -1,9 +1,9 @@
 /* Which pattern of an earlier model each pattern of an edited one succeeds, and whether what that
  * one has remembered still means the same.
  *
- * A pattern succeeds the one of its name, or else one that is gone and differs at most in its numbers. Events
- * that an edited pattern has emitted have still happened. So those who have read them keep them,
- * unless a field that they use is now worked out in another way. */
+ * A pattern succeeds the one of its name, or else one that is gone and differs at most in its
+ * numbers. Events that an edited pattern has emitted have still happened. So those who have read
+ * them keep them, unless a field that they use is now worked out in another way. */
 #ifndef API_LIVE_SUCCESSIONS_H
 #define API_LIVE_SUCCESSIONS_H
 

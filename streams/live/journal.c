@@ -74,14 +74,9 @@ Journal *journal_open(Arena *arena, const char *name, Diagnostics *diagnostics)
 {
     const char *path = follow_links(arena, name);
     Journal *journal = NEW(arena, Journal);
-    *journal = (Journal){{.path = name},
-                         diagnostics,
-                         path,
-                         string_printf(arena, "%s.0.0.tmp", path),
-                         folder_of(arena, path),
-                         .claim = -1,
-                         .file = -1,
-                         .framed = {.arena = arena}};
+    *journal = (Journal){
+        {.path = name},         diagnostics, path,       string_printf(arena, "%s.0.0.tmp", path),
+        folder_of(arena, path), .claim = -1, .file = -1, .framed = {.arena = arena}};
     struct stat status;
     if (lstat(path, &status) == 0 && !S_ISREG(status.st_mode)) {
         report_error(diagnostics, journal_location(journal), "the state must be a plain file");

@@ -157,6 +157,40 @@ static void try_events(Trial *trial, const char *file)
     (void)succeeds(trial, copy_events, request);
 }
 
+/* The first line is a subscription, and the topic too; the rest is the payload. */
+static void read_message(Session *session, const Request *request)
+{
+    Document document;
+    if (!document_load(session, request, &document))
+        return;
+    EventTypes types = translate_event_types(session->arena, document.model);
+    const char *text = request->expression, *payload = text + strcspn(text, "\n");
+    Subscription subscription;
+    Message message = {string_copy(session->arena, text, (size_t)(payload - text)),
+                       .payload = span_of(payload), .subscription = &subscription};
+    MessageReader *reader =
+        message_reader_open(session->arena, &types, &request->reading, true, session->diagnostics);
+    if (!reader || !subscription_parse(session->arena, message.origin, &types, &subscription,
+                                       session->diagnostics))
+        return;
+    Filters wider = {0};
+    filters_list_wider(session->arena, &wider, subscription.filter);
+    (void)message_read(reader, &message, &(Event){0}, session->diagnostics);
+}
+
+static void try_message(Trial *trial, const char *file)
+{
+    (void)file;
+    Request request = request_for(put(trial, "events.cep", MODEL, strlen(MODEL)));
+    request.expression = trial->input.text;
+    if (trial->input.length % 2) {
+        request.reading.time = "day,at";
+        vec_push(trial->arena, &request.reading.columns, "value=air.co");
+        vec_push(trial->arena, &request.reading.columns, "on=.");
+    }
+    (void)succeeds(trial, read_message, request);
+}
+
 /* A pattern, a NUL, and its domain. */
 static void try_drawing(Trial *trial, const char *file)
 {
@@ -269,9 +303,12 @@ static void try_undelivered(Trial *trial, const char *file)
     (void)file;
     Secrets secrets = {0};
     Delivery delivery;
-    table_put(trial->arena, &secrets.from_file, "PCPN_SECRET_U", string_printf(trial->arena, "http://h.invalid/.{a}/%%{b.c}"));
-    table_put(trial->arena, &secrets.from_file, "PCPN_SMTP_URL", string_printf(trial->arena, "smtp://h.invalid"));
-    if (!undelivered_read(trial->arena, (Span){trial->input.text, trial->input.length}, &secrets, &delivery))
+    table_put(trial->arena, &secrets.from_file, "PCPN_SECRET_U",
+              string_printf(trial->arena, "http://h.invalid/.{a}/%%{b.c}"));
+    table_put(trial->arena, &secrets.from_file, "PCPN_SMTP_URL",
+              string_printf(trial->arena, "smtp://h.invalid"));
+    if (!undelivered_read(trial->arena, (Span){trial->input.text, trial->input.length}, &secrets,
+                          &delivery))
         promise(delivery.id && delivery.address && delivery.content, "a delivery is whole");
 }
 
@@ -279,7 +316,6 @@ static const struct {
     const char *name, *file;
     void (*try)(Trial *trial, const char *file);
 } TARGETS[] = {
-    {"undelivered", "input.undelivered", try_undelivered},
     {"cep", "input.cep", try_model},
     {"epl", "input.epl", try_model},
     {"tesla", "input.tesla", try_model},
@@ -289,8 +325,10 @@ static const struct {
     {"ml", "input.sml", try_ml},
     {"csv", "input.csv", try_events},
     {"jsonl", "input.jsonl", try_events},
+    {"message", "input.txt", try_message},
     {"state", "input.state", try_state},
     {"checkpoint", "input.checkpoint", try_checkpoint},
+    {"undelivered", "input.undelivered", try_undelivered},
     {"regexp", "input.txt", try_regexp},
 };
 
