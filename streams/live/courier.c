@@ -9,6 +9,9 @@
  */
 enum { RELIEVED_BYTES = OUTBOX_BYTES_LIMIT - 64 * 1024 };
 
+/* Bytes of given-up alerts that may gather before they are written. */
+enum { MOST_UNWRITTEN = 8 * 1024 * 1024 };
+
 /* How one recipient's outbox is being delivered. */
 typedef struct Channel {
     Recipient *recipient;
@@ -24,6 +27,25 @@ struct Courier {
     VEC(Channel) channels;
     bool has_failed;
 };
+
+/* A state still has what cannot be written, as long as it is not saved again. Without one, the run
+ * goes on, and the log is the only place left. */
+static bool keep_given_up(Courier *courier)
+{
+    Undelivered *undelivered = &courier->dispatch.undelivered;
+    const char *obstacle = courier->has_failed ? NULL : undelivered_write(undelivered);
+    if (obstacle && courier->options.is_saved) {
+        report_error(courier->diagnostics,
+                     (Location){.source = &(Source){.path = undelivered->path}},
+                     "cannot keep the alerts that are given up in this file: %s", obstacle);
+        report_hint(courier->diagnostics,
+                    "the state still has them; name another file with --undelivered");
+        courier->has_failed = true;
+    } else if (obstacle) {
+        undelivered_tell(undelivered, obstacle, courier->options.log);
+    }
+    return !courier->has_failed;
+}
 
 static bool open_channel(Courier *courier, Recipient *recipient)
 {
@@ -66,7 +88,9 @@ Courier *courier_create(Arena *arena, const CourierOptions *options, Diagnostics
             return NULL;
         is_any_on |= recipient->is_on;
     }
-    return !is_any_on || undelivered_inspect(&dispatch->undelivered, diagnostics) ? courier : NULL;
+    if (is_any_on && !undelivered_inspect(&dispatch->undelivered, diagnostics))
+        return NULL;
+    return keep_given_up(courier) ? courier : NULL; /* opening a mailing may have given some up */
 }
 
 /* Publishing. A ticket holds the number of the parcel and the position of the channel. */
@@ -100,8 +124,6 @@ static void take_results(Courier *courier)
     }
 }
 
-/* Giving up */
-
 /* The oldest go first, since they are those of the addresses that fail. */
 static void shrink_outbox(Courier *courier, const Channel *channel, size_t size, const char *reason)
 {
@@ -111,26 +133,9 @@ static void shrink_outbox(Courier *courier, const Channel *channel, size_t size,
             mailing_give_up(channel->mailing, &parcel, reason);
         else
             dispatch_give_up_parcel(&courier->dispatch, channel->recipient, parcel.number, reason);
+        if (courier->dispatch.undelivered.lines.length > MOST_UNWRITTEN && !keep_given_up(courier))
+            return;
     }
-}
-
-/* A state still has what cannot be written, as long as it is not saved again. Without one, the run
- * goes on, and the log is the only place left. */
-static bool keep_given_up(Courier *courier)
-{
-    Undelivered *undelivered = &courier->dispatch.undelivered;
-    const char *obstacle = courier->has_failed ? NULL : undelivered_write(undelivered);
-    if (obstacle && courier->options.is_saved) {
-        report_error(courier->diagnostics,
-                     (Location){.source = &(Source){.path = undelivered->path}},
-                     "cannot keep the alerts that are given up in this file: %s", obstacle);
-        report_hint(courier->diagnostics,
-                    "the state still has them; name another file with --undelivered");
-        courier->has_failed = true;
-    } else if (obstacle) {
-        undelivered_tell(undelivered, obstacle, courier->options.log);
-    }
-    return !courier->has_failed;
 }
 
 bool courier_deliver(Courier *courier, bool *is_busy)

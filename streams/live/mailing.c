@@ -5,6 +5,8 @@
 
 #include "pcpn/base/clock.h"
 
+#include <math.h>
+
 /* The mark of an address that has been taken out of the action. */
 #define REMOVED UINT64_MAX
 
@@ -127,8 +129,10 @@ static void conclude(Mailing *mailing, const Answer *answer)
     Mailbox *leader = mailbox_of(mailing, first);
     if (answer->verdict == VERDICT_SERVER_FAILED) {
         backoff_extend(&mailing->server, answer);
-        if (is_about_one) /* should it be that address after all, the others go first */
-            leader->backoff.due = mailing->server.due + 1;
+        if (is_about_one) { /* should it be that address after all, the others go first */
+            backoff_extend(&leader->backoff, answer);
+            leader->backoff.due = fmax(leader->backoff.due, mailing->server.due + 1);
+        }
         dispatch_tell_failure(mailing->dispatch, mailing->recipient, NULL, &mailing->server,
                               answer);
         return;
