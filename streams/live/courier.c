@@ -72,7 +72,7 @@ Courier *courier_create(Arena *arena, const CourierOptions *options, Diagnostics
     *courier = (Courier){*options, .diagnostics = diagnostics};
     Dispatch *dispatch = &courier->dispatch;
     *dispatch = (Dispatch){arena, options->log, options->run_id, options->broker_address,
-                           .undelivered = {options->undelivered, {.arena = arena}}};
+                           .undelivered = {options->undelivered, .lines = {.arena = arena}}};
     dispatch->id = dispatch->address = dispatch->subject = dispatch->content =
         (Text){.arena = arena};
     bool is_any_on = false;

@@ -30,14 +30,14 @@ static int open_locked(const char *path, int flags, struct stat *status)
         int file = open(path, flags | O_RDWR | O_CLOEXEC | O_NOFOLLOW, S_IRUSR | S_IWUSR);
         if (file < 0)
             return -1;
-        int error = lock(file, LOCK_OF_CHANGE, F_WRLCK, F_SETLKW) && fstat(file, status) == 0
-                        ? (S_ISREG(status->st_mode) ? 0 : EINVAL)
-                        : errno;
-        if (!error && status->st_nlink > 0)
+        bool is_locked = lock(file, LOCK_OF_CHANGE, F_WRLCK, F_SETLKW) && fstat(file, status) == 0;
+        bool is_plain = is_locked && S_ISREG(status->st_mode);
+        if (is_plain && status->st_nlink > 0)
             return file;
+        int error = is_locked ? EINVAL : errno;
         close(file);
         errno = error;
-        if (error)
+        if (!is_plain)
             return -1;
     }
 }

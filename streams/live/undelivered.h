@@ -36,7 +36,7 @@ void undelivered_tell(Undelivered *undelivered, const char *obstacle, const Logb
 void undelivered_report(const Undelivered *undelivered, Diagnostics *diagnostics);
 
 /* Makes a line into a delivery again. Returns NULL, or else what is wrong with it. */
-const char *undelivered_read(Arena *arena, Span line, const Secrets *secrets, Delivery *delivery);
+const char *undelivered_read(Arena *arena, Span text, const Secrets *secrets, Delivery *delivery);
 
 /* Shows `is_done` each line that the file has now, and removes those for which it is true. What
  * runs add meanwhile stays, and a file that ends up empty is deleted. False after reporting why
