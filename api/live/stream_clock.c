@@ -155,8 +155,11 @@ void stream_clock_tick(StreamClock *clock)
     clock->ticked_at = clock->now;
 }
 
+/* Old data comes fast, and one look at the clock will do for all that comes together. */
 void stream_clock_note_arrival(StreamClock *clock)
 {
+    if (clock->pace == PACE_OF_EVENTS && clock->arrived_at > clock->ticked_at)
+        return;
     read_moment(clock);
     if (!clock->outage.is_on)
         clock->alive_at = clock->now;

@@ -1,11 +1,17 @@
 #include "pcpn/base/bytes.h"
 
+#include "pcpn/base/text_room.h"
+
+/* Written out in full, this compiles to one store. */
 void bytes_put_word(Text *out, uint64_t word)
 {
-    unsigned char bytes[WORD_BYTES];
-    for (int i = 0; i < WORD_BYTES; i++)
-        bytes[i] = (unsigned char)(word >> 8 * i);
-    text_append_bytes(out, (const char *)bytes, sizeof bytes);
+    unsigned char bytes[] = {(unsigned char)word,         (unsigned char)(word >> 8),
+                             (unsigned char)(word >> 16), (unsigned char)(word >> 24),
+                             (unsigned char)(word >> 32), (unsigned char)(word >> 40),
+                             (unsigned char)(word >> 48), (unsigned char)(word >> 56)};
+    char *end = text_room(out, sizeof bytes);
+    memcpy(end, bytes, sizeof bytes);
+    text_end_at(out, end + sizeof bytes);
 }
 
 void bytes_put_real(Text *out, double real)

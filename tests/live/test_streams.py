@@ -171,8 +171,8 @@ class Mqtt(LiveTest):
         pcpn.say({'n': 1})
         pcpn.await_lines(1)
         pcpn.stop()
-        pcpn.await_log('0 delivered, 0 given up, 1 still waiting')
-        pcpn.await_log('error: what is still waiting is lost')
+        pcpn.await_log('0 delivered, 1 given up, 0 still waiting')
+        pcpn.await_log('1 alert was given up, and kept in model.cep.undelivered')
 
 
 class Time(LiveTest):

@@ -2,6 +2,7 @@
 import itertools
 import json
 import signal
+import subprocess
 import threading
 import time
 
@@ -15,9 +16,25 @@ pattern Silent from r: Reading group by r.room raise after 2 seconds of silence 
 pattern Burst from r: Reading over last 1 second group by r.room having count() >= 15 emit room = r.room
 """
 PERIOD = 200
-OUTAGE = 3.5
+OUTAGE = 3.2
 WALL = ['--clock', 'wall']
 HOUR = 3_600_000
+
+# Preloaded, it sets the machine's clock ahead by as many seconds as the link `shift` says.
+SHIFTER = """
+#define _GNU_SOURCE
+#include <stdlib.h>
+#include <sys/syscall.h>
+#include <time.h>
+#include <unistd.h>
+int clock_gettime(clockid_t clock, struct timespec *now) {
+    char text[32] = "";
+    int status = syscall(SYS_clock_gettime, clock, now);
+    if (clock == CLOCK_REALTIME && readlink("shift", text, sizeof text - 1) > 0)
+        now->tv_sec += atol(text);
+    return status;
+}
+"""
 
 
 def now():
@@ -129,6 +146,30 @@ class Clocks(Watched):
         sensors.go_on(0.5)
         self.check(sensors, pcpn)
         self.assertTrue(all(event['@time'] < now() - HOUR for event in events_of([pcpn], 'Echo')))
+
+    def test_the_machines_clock_may_be_set(self):
+        subprocess.run(['cc', '-shared', '-fPIC', '-xc', '-', '-o', self.folder / 'shifter.so'], input=SHIFTER.encode(),
+                       check=True)
+        env = {'LD_PRELOAD': './shifter.so', 'ASAN_OPTIONS': 'verify_asan_link_order=0'}
+        runs = [self.pcpn('--live', *options, env=env) for options in [[], WALL]]
+        sensors = [Sensors(self, run, a=0, dying=0) for run in runs]
+        for run in runs:
+            run.await_lines(1)
+        for seconds in [3600, -3600]:
+            (self.folder / 'new').symlink_to(str(seconds))
+            (self.folder / 'new').replace(self.folder / 'shift')
+            sensors[0].go_on(0.6)
+        for some in sensors:
+            del some.errors['dying']
+        for run in runs:
+            until(lambda: events_of([run], 'Silent'), lambda: f'the true silence: {run.log}')
+        for some in sensors:
+            some.stop()
+        for run in runs:
+            run.finish()
+        for run, some in zip(runs, sensors):
+            self.check(some, run, silent=['dying'])
+            self.assertGreater(events_of([run], 'Silent')[0]['@time'], now() + HOUR / 2)
 
     def test_old_data_may_come_as_fast_as_it_likes(self):
         pcpn, start = self.pcpn('--live'), now()
