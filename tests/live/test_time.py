@@ -90,7 +90,6 @@ class Watched(LiveTest):
         until(lambda: {(e['room'], e['n']) for e in events_of(runs, 'Echo')} >= set(sent) and
               len(events_of(runs, 'Silent')) >= len(silent), lambda: f'all readings and alerts: {runs[-1].log}')
         runs[-1].stop()
-        sensors.stop()
         echoes = [(event['room'], event['n']) for event in events_of(runs, 'Echo')]
         self.assertEqual(len(echoes), len(set(echoes)))
         self.assertEqual(events_of(runs, 'Burst'), [])
@@ -181,44 +180,27 @@ class Clocks(Watched):
 
 
 class Outages(Watched):
-    def suffer(self, begin, end, *options):
-        """One run goes by the stamps and one by the wall clock. One sensor dies in the outage."""
+    def test_a_stall_a_cut_and_a_restart(self):
+        """One run goes by the stamps, and one by the wall clock over MQTT 3.1.1. In each outage a sensor dies."""
         broker = Broker(self, more=Broker.DUPLICATES)
-        self.relay = Relay(self, broker)
-        self.options = [['--subscribe', 'in', '--state', 'stamps', *options],
-                        ['--subscribe', 'in', '--state', 'wall', *WALL, *options]]
-        self.runs = [[self.listener(self.relay, *options)] for options in self.options]
-        sensors = Sensors(self, broker.publisher('in'), a=0, b=0, dying=0)
-        sensors.go_on(1)
-        begin()
-        del sensors.errors['dying']
-        sensors.go_on(OUTAGE)
-        end()
-        for runs in self.runs:
-            until(lambda: events_of(runs, 'Silent'), lambda: f'the true silence: {runs[-1].log}')
-        self.runs[1][-1].stop()
-        self.check(sensors, *self.runs[0], silent=['dying'])
-        heard = max(event['n'] for event in events_of(self.runs[1], 'Echo'))
-        self.assertGreater(heard, 1000 * OUTAGE / PERIOD)
-        sensors.sent = [(room, n) for room, n in sensors.sent if n < heard]
-        self.check(sensors, *self.runs[1], silent=['dying'])
-
-    def signal(self, number):
-        for runs in self.runs:
-            runs[-1].popen.send_signal(number)
-
-    def test_a_stall(self):
-        self.suffer(lambda: self.relay.stall(), lambda: self.relay.resume())
-
-    def test_a_cut(self):
-        self.suffer(lambda: self.relay.cut(), lambda: self.relay.resume())
-
-    def test_a_restart(self):
-        def restart():
-            for runs, options in zip(self.runs, self.options):
-                runs.append(self.listener(self.relay, *options))
-
-        self.suffer(lambda: self.signal(signal.SIGKILL), restart)
+        relays = [Relay(self, broker), Relay(self, broker, only_311=True)]
+        options = [['--subscribe', 'in', '--state', 'stamps'], ['--subscribe', 'in', '--state', 'wall', *WALL]]
+        histories = [[self.listener(relay, *words)] for relay, words in zip(relays, options)]
+        sensors = Sensors(self, broker.publisher('in'), a=0, b=0, stall=0, cut=0, restart=0)
+        for outage in ['stall', 'cut', 'restart']:
+            heard = sensors.rounds + 2
+            for relay, runs in zip(relays, histories):
+                until(lambda: any(event['n'] > heard for event in events_of(runs, 'Echo')), lambda: runs[-1].log)
+            for relay, runs in zip(relays, histories):
+                {'stall': relay.stall, 'cut': relay.cut, 'restart': runs[-1].popen.kill}[outage]()
+            del sensors.errors[outage]
+            sensors.go_on(OUTAGE)
+            for relay, runs, words in zip(relays, histories, options):
+                relay.resume()
+                if outage == 'restart':
+                    runs.append(self.listener(relay, *words))
+        for runs in histories:
+            self.check(sensors, *runs, silent=['stall', 'cut', 'restart'])
 
     def test_a_suspended_run_on_a_pipe(self):
         pcpn = self.pcpn('--live', *WALL)
@@ -239,5 +221,8 @@ class Outages(Watched):
         time.sleep(2.5)
         restart = now()
         second = self.pcpn('--live', '--state', 'state', *WALL)
-        self.check(Sensors(self, second, a=0), second, silent=['dying'])
+        sensors = Sensors(self, second, a=0)
+        until(lambda: events_of([second], 'Silent'), lambda: f'the true silence: {second.log}')
+        sensors.stop()
+        self.check(sensors, second, silent=['dying'])
         self.assertGreater(events_of([second], 'Silent')[0]['@time'], restart)
