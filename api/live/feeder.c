@@ -268,10 +268,10 @@ static bool empty_pattern(Feeder *feeder, const Memory *memory, Arena *scratch)
     ByteReader in = bytes_of(&initial);
     vec_each (named, &memory->places)
         snapshot_read(&in, feeder->types[named->place], feeder->run, named->place);
-    vec_each (named, &feeder->memories->items->places) {
-        const Store *store = run_store(feeder->run, named->place);
-        if (string_equal(named->name, "Current"))
-            memset(store_row(store, 0) + 1, 0, (store->width - 1U) * sizeof(Word));
+    uint32_t current = memory_place(feeder->memories->items, "Current");
+    if (current != NO_PLACE) {
+        const Store *store = run_store(feeder->run, current);
+        memset(store_row(store, 0) + 1, 0, (store->width - 1U) * sizeof(Word));
     }
     return true;
 }
