@@ -2,7 +2,7 @@
  * saved model is run up to where it had got, and the edited one starts from a snapshot of that. */
 #include "api/live/resumption.h"
 
-#include "api/live/inheritance.h"
+#include "api/live/carry_over.h"
 #include "api/live/readdressing.h"
 
 static void report_misfit(const Restoration *restoration)
@@ -128,7 +128,7 @@ static bool restore_edited(Restoration *restoration, LiveState *earlier, const F
     if (!restore(restoration, &(Frames){&snapshot, 1, 1}, 2))
         return false;
     if (state->has_begun)
-        inherit_memories(restoration->arena, earlier, state, restoration->at);
+        carry_over_memories(restoration->arena, earlier, state, restoration->at);
     print_unprinted(&earlier->session->out, heading, &state->session->out);
     return true;
 }

@@ -124,8 +124,8 @@ class Soak(LiveTest):
     def start(self):
         action = f'action webhook(url = "http://127.0.0.1:{self.receiver.port}/{self.choices["path"]}")'
         self.write('model.cep', MODEL.format(action=action, **self.choices))
-        self.runs.append(self.listener(self.relay, '--subscribe', 'rooms/+', '--subscribe', 'rooms/#', '--state', 'state', '--act',
-                                       *self.options))
+        topics = ['--subscribe', 'rooms/+', '--subscribe', 'rooms/#']
+        self.runs.append(self.listener(self.relay, *topics, '--state', 'state', '--act', *self.options))
 
     # Each mishap lasts for so many seconds.
 

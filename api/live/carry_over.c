@@ -6,7 +6,7 @@
  * - Where events are awaited from a pattern that starts empty, they may fail to come because of
  *   the edit. So a silence is timed anew, and a match that waits for an absence is dropped.
  * - A pattern that reports too few events in the past is muted until it has seen that past. */
-#include "api/live/inheritance.h"
+#include "api/live/carry_over.h"
 
 #include "api/live/successions.h"
 #include "api/live/token_conversion.h"
@@ -22,24 +22,24 @@ typedef struct Side {
     Table token_parts;
 } Side;
 
-typedef struct Bequest {
+typedef struct Converted {
     uint32_t place;
     Text tokens;
-} Bequest;
+} Converted;
 
-typedef struct Heir {
+typedef struct Successor {
     const Memory *memory, *earlier; /* the second is NULL if the pattern is new */
     const char *loss;               /* why it starts empty; NULL if it does not */
     bool has_only_raised, is_timed_anew;
-    VEC(Bequest) bequests;
-} Heir;
+    VEC(Converted) places;
+} Successor;
 
-typedef struct Inheritance {
+typedef struct CarryOver {
     Arena *arena;
     Side from, to;
-    VEC(Heir) heirs;
+    VEC(Successor) successors;
     bool has_other_clock;
-} Inheritance;
+} CarryOver;
 
 static Side side_of(Arena *arena, const LiveState *state)
 {
@@ -59,20 +59,20 @@ static const TokenParts *parts_of(Arena *arena, const Side *side, const Memory *
 }
 
 /* The conversion need not have its stores yet. */
-static bool bequeath(const Inheritance *inheritance, Heir *heir, const char *place,
-                     TokenConversion conversion)
+static bool convert_place(const CarryOver *carry, Successor *successor, const char *place,
+                          TokenConversion conversion)
 {
-    Arena *arena = inheritance->arena;
-    Bequest bequest = {memory_place(heir->memory, place), {.arena = arena}};
-    conversion.from = run_store(inheritance->from.run, memory_place(heir->earlier, place));
-    conversion.to = run_store(inheritance->to.run, bequest.place);
+    Arena *arena = carry->arena;
+    Converted converted = {memory_place(successor->memory, place), {.arena = arena}};
+    conversion.from = run_store(carry->from.run, memory_place(successor->earlier, place));
+    conversion.to = run_store(carry->to.run, converted.place);
     if (!conversion.to_parts) {
-        conversion.from_parts = parts_of(arena, &inheritance->from, heir->earlier, place);
-        conversion.to_parts = parts_of(arena, &inheritance->to, heir->memory, place);
+        conversion.from_parts = parts_of(arena, &carry->from, successor->earlier, place);
+        conversion.to_parts = parts_of(arena, &carry->to, successor->memory, place);
     }
-    if (!tokens_convert(&bequest.tokens, &conversion))
+    if (!tokens_convert(&converted.tokens, &conversion))
         return false;
-    vec_push(arena, &heir->bequests, bequest);
+    vec_push(arena, &successor->places, converted);
     return true;
 }
 
@@ -93,42 +93,43 @@ static bool has_places_of(const Memory *memory, const Memory *other)
     return true;
 }
 
-static void receive(const Inheritance *inheritance, const Heir *heir)
+static void put_in_places(const CarryOver *carry, const Successor *successor)
 {
-    Run *run = inheritance->to.run;
-    vec_each (bequest, &heir->bequests) {
+    Run *run = carry->to.run;
+    vec_each (converted, &successor->places) {
         SavedType type =
-            saved_type_of(inheritance->arena, run_store(run, bequest->place)->plan->layout);
-        ByteReader tokens = bytes_of(&bequest->tokens);
-        snapshot_read(&tokens, &type, run, bequest->place);
+            saved_type_of(carry->arena, run_store(run, converted->place)->plan->layout);
+        ByteReader tokens = bytes_of(&converted->tokens);
+        snapshot_read(&tokens, &type, run, converted->place);
     }
 }
 
 /* The event is replaced by the one that has no fields, Begin. */
-static void inherit_shared_places(const Inheritance *inheritance)
+static void carry_shared_places(const CarryOver *carry)
 {
     const char *had[] = {"number", "event"}, *needed[] = {"number", "nothing"};
-    Heir shared = {inheritance->to.state->memories.items,
-                   .earlier = inheritance->from.state->memories.items};
-    (void)bequeath(inheritance, &shared, "Line", AS_THEY_ARE);
-    (void)bequeath(inheritance, &shared, "Current",
-                   (TokenConversion){.from_parts = &(TokenParts){had, COUNT_OF(had), 0},
-                                     .to_parts = &(TokenParts){needed, COUNT_OF(needed), 0},
-                                     .may_add_nulls = true});
-    receive(inheritance, &shared);
+    Successor shared = {carry->to.state->memories.items,
+                        .earlier = carry->from.state->memories.items};
+    (void)convert_place(carry, &shared, "Line", AS_THEY_ARE);
+    (void)convert_place(carry, &shared, "Current",
+                        (TokenConversion){.from_parts = &(TokenParts){had, COUNT_OF(had), 0},
+                                          .to_parts = &(TokenParts){needed, COUNT_OF(needed), 0},
+                                          .may_add_nulls = true});
+    put_in_places(carry, &shared);
 }
 
 /* Episodes. See translate/episodes.c. */
 
 /* Timers go by the new durations. False if it is not one change for all of them. */
-static bool retime(const Inheritance *inheritance, const Heir *heir, TokenConversion *timers)
+static bool retime(const CarryOver *carry, const Successor *successor, TokenConversion *timers)
 {
-    const Episode *was = heir->earlier->pattern->episode, *is = heir->memory->pattern->episode;
+    const Episode *was = successor->earlier->pattern->episode,
+                  *is = successor->memory->pattern->episode;
     int64_t raising = is->raise.duration.milliseconds - was->raise.duration.milliseconds;
     int64_t clearing = is->clear.duration.milliseconds - was->clear.duration.milliseconds;
     timers->delay = is->raise.duration.amount ? raising : clearing;
     timers->not_before =
-        inheritance->to.state->clock + (heir->is_timed_anew ? is->raise.duration.milliseconds : 0);
+        carry->to.state->clock + (successor->is_timed_anew ? is->raise.duration.milliseconds : 0);
     return !is->raise.duration.amount == !was->raise.duration.amount &&
            !is->clear.duration.amount == !was->clear.duration.amount &&
            (!is->raise.duration.amount || !is->clear.duration.amount || raising == clearing);
@@ -159,10 +160,10 @@ static void list_keys(Arena *arena, const Store *store, size_t width, bool is_wa
 
 /* Of the groups that are expected from the start, only those that are neither raised nor awaited
  * are left. Their timers get numbers that no others have. */
-static void expect_the_rest(const Inheritance *inheritance, const Memory *memory)
+static void expect_the_rest(const CarryOver *carry, const Memory *memory)
 {
-    Arena *arena = inheritance->arena;
-    Run *run = inheritance->to.run;
+    Arena *arena = carry->arena;
+    Run *run = carry->to.run;
     uint32_t place = memory_place(memory, "Expected");
     if (place == NO_PLACE)
         return;
@@ -192,46 +193,46 @@ static void expect_the_rest(const Inheritance *inheritance, const Memory *memory
 
 /* Patterns */
 
-static bool bequeath_all(const Inheritance *inheritance, Heir *heir)
+static bool convert_places(const CarryOver *carry, Successor *successor)
 {
-    bool has_episodes = heir->memory->pattern->episode != NULL;
-    bool fits =
-        has_places_of(heir->memory, heir->earlier) && has_places_of(heir->earlier, heir->memory);
-    vec_each (named, &heir->memory->places) {
+    bool has_episodes = successor->memory->pattern->episode != NULL;
+    bool fits = has_places_of(successor->memory, successor->earlier) &&
+                has_places_of(successor->earlier, successor->memory);
+    vec_each (named, &successor->memory->places) {
         TokenConversion conversion = AS_THEY_ARE;
         conversion.may_add_nulls = has_episodes && string_equal(named->name, "Pending");
         if (has_episodes && string_equal(named->name, "Timers"))
-            fits = fits && retime(inheritance, heir, &conversion);
-        if (memory_place(heir->earlier, named->name) != NO_PLACE &&
+            fits = fits && retime(carry, successor, &conversion);
+        if (memory_place(successor->earlier, named->name) != NO_PLACE &&
             !string_equal(named->name, "Expected"))
-            fits = fits && bequeath(inheritance, heir, named->name, conversion);
+            fits = fits && convert_place(carry, successor, named->name, conversion);
     }
     return fits;
 }
 
-static bool has_same_episodes(const Inheritance *inheritance, const Heir *heir)
+static bool has_same_episodes(const CarryOver *carry, const Successor *successor)
 {
-    Arena *arena = inheritance->arena;
-    return heir->earlier && heir->memory->pattern->episode &&
-           meaning_of_groups(arena, inheritance->from.state->model, heir->earlier->pattern) ==
-               meaning_of_groups(arena, inheritance->to.state->model, heir->memory->pattern);
+    Arena *arena = carry->arena;
+    return successor->earlier && successor->memory->pattern->episode &&
+           meaning_of_groups(arena, carry->from.state->model, successor->earlier->pattern) ==
+               meaning_of_groups(arena, carry->to.state->model, successor->memory->pattern);
 }
 
-static void work_out_bequests(const Inheritance *inheritance, Heir *heir)
+static void convert_memory(const CarryOver *carry, Successor *successor)
 {
-    heir->bequests.count = 0;
-    if (!heir->loss && !bequeath_all(inheritance, heir))
-        heir->loss = "it needs what it has not kept so far";
-    if (!heir->loss)
+    successor->places.count = 0;
+    if (successor->earlier && !successor->loss && !convert_places(carry, successor))
+        successor->loss = "it needs what it has not kept so far";
+    if (!successor->loss)
         return;
-    heir->bequests.count = 0;
-    if (!has_same_episodes(inheritance, heir) ||
-        !bequeath(inheritance, heir, "Raised", AS_THEY_ARE))
+    successor->places.count = 0;
+    if (!has_same_episodes(carry, successor) ||
+        !convert_place(carry, successor, "Raised", AS_THEY_ARE))
         return;
-    heir->has_only_raised = true;
-    uint32_t waits = memory_place(heir->earlier, "Pending");
-    if (waits == NO_PLACE || run_store(inheritance->from.run, waits)->count == 0)
-        heir->loss = NULL;
+    successor->has_only_raised = true;
+    uint32_t waits = memory_place(successor->earlier, "Pending");
+    if (waits == NO_PLACE || run_store(carry->from.run, waits)->count == 0)
+        successor->loss = NULL;
 }
 
 /* Absences */
@@ -244,20 +245,20 @@ static bool has_absence(const Match *match)
     return match->kind == MATCH_NOT;
 }
 
-static void excuse_absences(const Inheritance *inheritance, Heir *heir, const char *reason)
+static void excuse_absences(const CarryOver *carry, Successor *successor, const char *reason)
 {
-    const Pattern *pattern = heir->memory->pattern;
-    heir->is_timed_anew =
-        pattern->episode && pattern->episode->is_silence && !heir->has_only_raised;
-    bool is_affected = heir->is_timed_anew;
+    const Pattern *pattern = successor->memory->pattern;
+    successor->is_timed_anew =
+        pattern->episode && pattern->episode->is_silence && !successor->has_only_raised;
+    bool is_affected = successor->is_timed_anew;
     vec_each (origin, &pattern->from) {
-        if (!heir->loss && origin->match && has_absence(origin->match)) {
-            heir->loss = reason;
+        if (!successor->loss && origin->match && has_absence(origin->match)) {
+            successor->loss = reason;
             is_affected = true;
         }
     }
     if (is_affected)
-        work_out_bequests(inheritance, heir);
+        convert_memory(carry, successor);
 }
 
 static bool reads_any(const Pattern *pattern, const bool *types)
@@ -268,70 +269,71 @@ static bool reads_any(const Pattern *pattern, const bool *types)
     return false;
 }
 
-static void excuse_interruptions(const Inheritance *inheritance)
+static void excuse_interruptions(const CarryOver *carry)
 {
-    bool *is_interrupted =
-        NEW_ARRAY(inheritance->arena, bool, inheritance->to.state->model->schemas.count);
+    bool *is_interrupted = NEW_ARRAY(carry->arena, bool, carry->to.state->model->schemas.count);
     for (bool has_spread = true; has_spread;) {
         has_spread = false;
-        vec_each (heir, &inheritance->heirs) {
-            const Pattern *pattern = heir->memory->pattern;
+        vec_each (successor, &carry->successors) {
+            const Pattern *pattern = successor->memory->pattern;
             bool *emitted = &is_interrupted[pattern->emit.schema->index];
             if (!*emitted &&
-                ((heir->loss && !is_filter(pattern)) || reads_any(pattern, is_interrupted)))
+                ((successor->loss && !is_filter(pattern)) || reads_any(pattern, is_interrupted)))
                 has_spread = *emitted = true;
         }
     }
-    vec_each (heir, &inheritance->heirs)
-        if (inheritance->has_other_clock)
-            excuse_absences(inheritance, heir, "it waits by another clock");
-        else if (reads_any(heir->memory->pattern, is_interrupted))
-            excuse_absences(inheritance, heir, "it waits for a pattern that starts empty");
+    vec_each (successor, &carry->successors)
+        if (carry->has_other_clock)
+            excuse_absences(carry, successor, "it waits by another clock");
+        else if (reads_any(successor->memory->pattern, is_interrupted))
+            excuse_absences(carry, successor, "it waits for a pattern that starts empty");
 }
 
-static void mute(const Inheritance *inheritance, const Heir *heir, Location at)
+static void mute(const CarryOver *carry, const Successor *successor, Location at)
 {
-    const LiveState *state = inheritance->to.state;
-    const Pattern *pattern = heir->memory->pattern;
-    int64_t warm_up = warm_up_of(inheritance->arena, state->model, pattern);
+    const LiveState *state = carry->to.state;
+    const Pattern *pattern = successor->memory->pattern;
+    int64_t warm_up = warm_up_of(carry->arena, state->model, pattern);
     int64_t end = warm_up < TIME_LIMIT - state->clock ? state->clock + warm_up : TIME_LIMIT;
     state->muted_until[pattern->emit.schema->index] = end;
     if (warm_up > 0)
         report_warning(state->session->diagnostics, at,
                        "%s reports nothing until %s, since it cannot tell what came before",
-                       pattern->name, time_text(inheritance->arena, state->model->zone, end));
+                       pattern->name, time_text(carry->arena, state->model->zone, end));
 }
 
 /* A filter remembers nothing, so it loses nothing. */
-static void report_loss(const Heir *heir, Diagnostics *diagnostics, Location at)
+static void report_loss(const Successor *successor, Diagnostics *diagnostics, Location at)
 {
-    if (!heir->earlier || !is_filter(heir->memory->pattern))
-        report_warning(diagnostics, at, "%s starts empty%s, since %s", heir->memory->name,
-                       heir->has_only_raised ? " but for its raised episodes" : "", heir->loss);
+    if (!successor->earlier || !is_filter(successor->memory->pattern))
+        report_warning(diagnostics, at, "%s starts empty%s, since %s", successor->memory->name,
+                       successor->has_only_raised ? " but for its raised episodes" : "",
+                       successor->loss);
 }
 
-void inherit_memories(Arena *arena, const LiveState *earlier, LiveState *state, Location at)
+void carry_over_memories(Arena *arena, const LiveState *earlier, LiveState *state, Location at)
 {
-    Inheritance inheritance = {arena, side_of(arena, earlier), side_of(arena, state),
-                               .has_other_clock =
-                                   earlier->request->live.clock != state->request->live.clock};
+    CarryOver carry = {arena, side_of(arena, earlier), side_of(arena, state),
+                       .has_other_clock =
+                           earlier->request->live.clock != state->request->live.clock};
     const Succession *succession = successions_find(arena, earlier->model, state->model);
     for (size_t i = 1; i < state->memories.count; i++, succession++) {
-        Heir heir = {&state->memories.items[i], .loss = succession->change};
+        Successor successor = {&state->memories.items[i], .loss = succession->change};
         if (succession->earlier)
-            heir.earlier = &earlier->memories
-                                .items[1 + (succession->earlier - earlier->model->patterns.items)];
-        work_out_bequests(&inheritance, &heir);
-        vec_push(arena, &inheritance.heirs, heir);
+            successor.earlier =
+                &earlier->memories
+                     .items[1 + (succession->earlier - earlier->model->patterns.items)];
+        convert_memory(&carry, &successor);
+        vec_push(arena, &carry.successors, successor);
     }
-    excuse_interruptions(&inheritance);
-    inherit_shared_places(&inheritance);
-    vec_each (heir, &inheritance.heirs) {
-        receive(&inheritance, heir);
-        expect_the_rest(&inheritance, heir->memory);
-        if (!heir->loss)
+    excuse_interruptions(&carry);
+    carry_shared_places(&carry);
+    vec_each (successor, &carry.successors) {
+        put_in_places(&carry, successor);
+        expect_the_rest(&carry, successor->memory);
+        if (!successor->loss)
             continue;
-        report_loss(heir, state->session->diagnostics, at);
-        mute(&inheritance, heir, at);
+        report_loss(successor, state->session->diagnostics, at);
+        mute(&carry, successor, at);
     }
 }
