@@ -25,9 +25,14 @@ static void report_conversion(const Restoration *restoration)
                        "%s starts empty, since the earlier pcpn gave it another meaning", *name);
 }
 
-/* A replay may set other events aside than the run did, and then emit fewer. */
+/* Receivers drop an alert whose id they know, and a state from a backup would use its numbers
+ * again. So each run numbers on from the time, which goes faster than any net emits. A replay that
+ * has set other events aside may also have emitted fewer than are waiting. */
 static void skip_used_numbers(LiveState *state)
 {
+    enum { PER_SECOND = 100 * 1000 * 1000 };
+    uint64_t by_time = (uint64_t)(PER_SECOND * seconds_on(CLOCK_REALTIME));
+    state->emitted = by_time > state->emitted ? by_time : state->emitted;
     vec_each (recipient, &state->recipients)
         for (Parcel parcel; outbox_next(&recipient->outbox, state->emitted, &parcel);)
             state->emitted = parcel.number;

@@ -66,6 +66,7 @@ class Edits(LiveTest):
         self.model('/new/{level}', ('emit n = t.n', 'emit level = "red", n = t.n'))
         self.assertEqual(self.delivered({'value': 20}),
                          [('/new/_', 'High', 1), ('/new/_', 'High', 2), ('/new/_', 'High', 3), ('/new/red', 'High', 4)])
+        self.assertEqual(len({body['@id'] for _, _, body in self.receiver.got}), 4)
 
     def test_waiting_alerts_go_by_a_removed_action_even_runs_later(self):
         self.leave_waiting()
@@ -76,6 +77,15 @@ class Edits(LiveTest):
         self.assertEqual(self.delivered({'value': 1}),
                          [('/new', 'Other', 4), ('/old', 'High', 1), ('/old', 'High', 2), ('/old', 'High', 3)])
         self.assertEqual(self.delivered(), [])
+
+    def test_a_state_from_a_backup_gives_new_alerts_new_ids(self):
+        self.model('/')
+        self.delivered({'value': 20})
+        shutil.copy(self.folder / 'state', self.folder / 'backup')
+        self.delivered({'value': 20})
+        shutil.copy(self.folder / 'backup', self.folder / 'state')
+        self.delivered({'value': 20})
+        self.assertEqual(len({body['@id'] for _, _, body in self.receiver.got}), 3)
 
     def test_events_that_wait_to_be_sorted_get_the_new_fields(self):
         self.model('/')

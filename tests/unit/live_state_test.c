@@ -227,7 +227,7 @@ static void live_once(Session *session, void *data)
     CU_ASSERT(live_advance(state, state->clock) && live_commit(state));
     vec_each (recipient, &state->recipients)
         for (Parcel parcel = {0}; outbox_next(&recipient->outbox, parcel.number, &parcel);)
-            text_printf(&life->waiting, "%d:%s=%d ", (int)parcel.number, parcel.event.type->name,
+            text_printf(&life->waiting, "%s=%d ", parcel.event.type->name,
                         (int)parcel.event.fields->integer);
 }
 
@@ -253,15 +253,15 @@ static const char *waiting_after(const char *text, const char *label, int events
 
 static void deliveries_outlive_kills_and_edits(void)
 {
-    ASSERT_TEXT(waiting_after(TOTAL, "the hook", 2), "1:Total=5 2:Total=10 ");
+    ASSERT_TEXT(waiting_after(TOTAL, "the hook", 2), "Total=5 Total=10 ");
     ASSERT_TEXT(waiting_after("event Unused(text: string) " TOTAL, "the hook", 1),
-                "1:Total=5 2:Total=10 3:Total=15 ");
+                "Total=5 Total=10 Total=15 ");
     ASSERT_CONTAINS(waiting_after(TOTAL, "the mail", 0),
                     "the hook is removed, and its events go on waiting");
-    ASSERT_TEXT(waiting_after(TOTAL, "the hook", 0), "1:Total=5 2:Total=10 3:Total=15 ");
+    ASSERT_TEXT(waiting_after(TOTAL, "the hook", 0), "Total=5 Total=10 Total=15 ");
     ASSERT_TEXT(waiting_after("event A(v: int) pattern Sum from a: A emit v = sum(a.v), n = 1",
                               "the hook", 1),
-                "1:Total=5 2:Total=10 3:Total=15 4:Sum=20 ");
+                "Total=5 Total=10 Total=15 Sum=20 ");
     unlink(string_printf(arena, "%s/deliveries", folder));
     unlink(string_printf(arena, "%s/deliveries.lock", folder));
 }
