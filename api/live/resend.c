@@ -148,8 +148,8 @@ static bool is_done(void *data, Span line)
 {
     Resend *resend = data;
     resend->line++;
-    if (line.length == 0)
-        return true;
+    if (strspn(line.bytes, " \t\r") >= line.length)
+        return false;
     if (is_interrupted(resend)) {
         resend->left.count++;
         return false;

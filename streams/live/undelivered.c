@@ -174,7 +174,7 @@ typedef struct Sifting {
     char *line;
     size_t capacity;
     FileDraft *rest;
-    bool has_rest;
+    bool has_removed, has_rest;
 } Sifting;
 
 static void end_sifting(void *data)
@@ -191,9 +191,11 @@ static bool sift_lines(Sifting *sifting, off_t end, LineHandler *is_done, void *
          ftello(sifting->stream) < end &&
          (length = getline(&sifting->line, &sifting->capacity, sifting->stream)) > 0;) {
         Span line = {sifting->line, (size_t)length - (sifting->line[length - 1] == '\n')};
-        if (is_done && is_done(data, line))
+        if (is_done && is_done(data, line)) {
+            sifting->has_removed = true;
             continue;
-        sifting->has_rest = true;
+        }
+        sifting->has_rest |= !string_is_blank(sifting->line);
         if (!file_draft_append(sifting->rest, sifting->line, (size_t)length))
             return false;
     }
@@ -229,6 +231,8 @@ static bool sift(Arena *arena, const char *path, LineHandler *is_done, void *dat
     sifting->rest = file_draft_open(arena, path, diagnostics);
     if (!sifting->rest || !sift_lines(sifting, status.st_size, is_done, data))
         return false;
+    if (!sifting->has_removed)
+        return true;
 
     bool is_locked = lock(file, LOCK_OF_CHANGE, F_WRLCK, F_SETLKW) && fstat(file, &status) == 0;
     if (is_locked && status.st_nlink == 0) {

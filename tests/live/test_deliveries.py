@@ -305,6 +305,13 @@ class GivingUp(Deliveries):
         self.assertEqual((self.resend('copied')[0], self.acting('--state', 'state').finish()), (0, 0))
         self.assertEqual(server.got, [('/rooms/A', 0), ('/rooms/B', 0)])
 
+    def test_another_file_is_left_as_it_is(self):
+        self.hook(lambda *_: 400)
+        self.write('notes', 'one\n\ntwo')
+        self.assertEqual(self.resend('notes'), (1, ['0 resent, 2 left']))
+        self.assertEqual(self.acting('--undelivered', 'notes').finish(), 1)
+        self.assertEqual((self.folder / 'notes').read_text(), 'one\n\ntwo')
+
     def test_a_run_may_give_up_more_during_a_resend(self):
         server = self.hook(lambda *_: 400)
         pcpn = self.acting(rooms='A')
