@@ -48,7 +48,7 @@ struct Broker {
     double due, pause; /* when to try again, or to give this try up */
     RivalWatch rival;
     int reason_code;     /* with which the broker has refused or ended this connection */
-    int dead_handshakes; /* looks at it; after the first, the library reads what is left */
+    int dead_handshakes; /* times seen; one more read may still find a refusal */
     bool was_ready, knows_version_5, has_complained;
     bool has_failed, lacks_memory;
     char complaint[200]; /* the first word on the present trouble */
@@ -229,7 +229,7 @@ static int renew_client(Broker *broker)
     if (error)
         return error;
     struct mosquitto *handle = broker->client.handle;
-    call->int_option(handle, MOSQ_OPT_SEND_MAXIMUM, FLIGHTS_LIMIT);
+    call->int_option(handle, MOSQ_OPT_SEND_MAXIMUM, UNACKNOWLEDGED_LIMIT);
     call->int_option(handle, MOSQ_OPT_RECEIVE_MAXIMUM, BROKER_BATCH);
     call->connect_v5_callback_set(handle, on_connect);
     call->disconnect_v5_callback_set(handle, on_disconnect);

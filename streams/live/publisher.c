@@ -6,8 +6,9 @@
 #include <math.h>
 
 enum {
+    FLIGHTS_LIMIT = 8192,
     /* At QoS 2 a broker holds each message for a while, and Mosquitto holds no more than this. */
-    FLIGHTS_AT_QOS_2 = 20,
+    UNACKNOWLEDGED_AT_QOS_2 = 20,
     HANG_UPS_FOR_CAUTION = 2,
     HANG_UPS_FOR_BLAME = 2,
 };
@@ -25,10 +26,12 @@ struct Publisher {
     const MqttClient *client;
     const BrokerOptions *options;
 
-    Flight flights[FLIGHTS_LIMIT];          /* a ring, in which these count on without end: */
-    uint64_t first, first_undecided, end;   /* those whose results have not been taken */
-    uint64_t unprobed_end, probed_end;      /* after the last at QoS 0; as the probe set out */
-    uint64_t most_in_flight, awaited_count; /* of acknowledgements */
+    /* A ring of those whose results have not been taken. Flights are numbered without end. */
+    Flight flights[FLIGHTS_LIMIT];
+    uint64_t first, first_undecided, end;
+    uint64_t unprobed_end;                /* after the last at QoS 0 */
+    uint64_t probed_end;                  /* after the last that the latest probe follows */
+    uint64_t awaited_count, most_awaited; /* acknowledgements */
 
     bool is_connected, has_answered_probe, has_met_refusal, has_told_of_qos;
     uint8_t highest_qos;
@@ -47,7 +50,7 @@ Publisher *publisher_create(Arena *arena, const MqttClient *client, const Broker
     publisher->arena = arena;
     publisher->client = client;
     publisher->options = options;
-    publisher->most_in_flight = FLIGHTS_LIMIT;
+    publisher->most_awaited = UNACKNOWLEDGED_LIMIT;
     return publisher;
 }
 
@@ -126,7 +129,8 @@ bool publisher_disconnect(Publisher *publisher, bool has_broker_hung_up)
 
 bool publisher_has_room(const Publisher *publisher)
 {
-    if (!publisher->is_connected || publisher->end - publisher->first >= publisher->most_in_flight)
+    if (!publisher->is_connected || publisher->end - publisher->first == FLIGHTS_LIMIT ||
+        publisher->awaited_count >= publisher->most_awaited)
         return false;
     if (publisher->singles > 0 &&
         (!publisher->has_answered_probe || count_in_flight(publisher) > 0))
@@ -181,7 +185,7 @@ void publisher_send(Publisher *publisher, const char *topic, Span payload, int q
     *flight = (Flight){.result.ticket = ticket};
     qos = choose_qos(publisher, qos);
     if (qos == 2)
-        publisher->most_in_flight = FLIGHTS_AT_QOS_2;
+        publisher->most_awaited = UNACKNOWLEDGED_AT_QOS_2;
     if (publisher->singles > 0)
         publisher->single =
             hash_mix(hash_bytes(topic, strlen(topic)), hash_bytes(payload.bytes, payload.length));

@@ -11,7 +11,7 @@
 #include "streams/live/broker.h"
 #include "streams/live/mqtt_client.h"
 
-enum { FLIGHTS_LIMIT = 1024 };
+enum { UNACKNOWLEDGED_LIMIT = 1024 };
 
 typedef struct Publisher Publisher;
 
