@@ -312,13 +312,14 @@ bool live_state_keep(LiveState *state, const char *path)
     bool is_well = journal_read(journal, restoration.arena, &frames, &format) &&
                    (frames.count == 0 || resume(&restoration, &frames, format)) &&
                    journal_claim(journal, state->id);
-    arena_free(restoration.arena);
     forget_records(state);
     if (!is_well)
         text_truncate(&session->out, 0);
     state->journal = journal;
     state->printed = state->emitted;
-    return is_well && session_flush(session) && live_compact(state);
+    is_well = session_flush(session) && is_well; /* a message may quote the saved model */
+    arena_free(restoration.arena);
+    return is_well && live_compact(state);
 }
 
 /* Creating */

@@ -88,8 +88,9 @@ static LiveState *revive(const Restoration *restoration, const SavedModel *saved
     Arena *arena = restoration->arena;
     const LiveState *state = restoration->state;
     Session *session = NEW(arena, Session);
-    *session = (Session){state->session->host, arena, &(Diagnostics){.arena = arena},
-                         .out = {.arena = arena}};
+    Diagnostics *unheard = NEW(arena, Diagnostics);
+    unheard->arena = arena;
+    *session = (Session){state->session->host, arena, unheard, .out = {.arena = arena}};
     Request *request = NEW(arena, Request);
     *request = DEFAULT_REQUEST;
     request->file = "saved.cep";
