@@ -237,18 +237,22 @@ static int64_t at_most(int64_t value, int64_t most)
     return value < most ? value : most;
 }
 
-/* Returns the time, which is put off if it would be too near to that of the event before. */
+/* Returns the time, which is put off if it would be too near to that of the event before. Distances
+ * shrink only past the present, since up to there the event would have had to wait anyway. */
 static int64_t keep_distance(Series *series, int64_t stamp, int64_t time, bool is_moved,
-                             int64_t lateness)
+                             int64_t lateness, int64_t present)
 {
     int64_t grown = GROWTH * series->distance, spaced = time;
     int64_t distance =
         at_most(llabs(stamp - series->stamp), is_moved != series->is_moved ? series->distance
                                               : grown > USUAL_DISTANCE     ? grown
                                                                            : USUAL_DISTANCE);
-    if (series->is_delayed || (is_moved && series->is_moved))
-        spaced = at_most(series->time + (int64_t)(series->shrinking * (double)distance),
-                         time + LONGEST_DELAY);
+    if (series->is_delayed || (is_moved && series->is_moved)) {
+        int64_t whole = series->time < present ? at_most(distance, present - series->time) : 0;
+        spaced = at_most(series->time + whole +
+                             (int64_t)(series->shrinking * (double)(distance - whole)),
+                         present + LONGEST_DELAY);
+    }
     bool is_delayed = spaced > time;
     double shrinking =
         fmin(CATCHING_UP / (CATCHING_UP + 1.0), LONGEST_DELAY / (LONGEST_DELAY + (double)lateness));
@@ -280,7 +284,7 @@ static int64_t place(Sources *sources, Sender *sender, int64_t stamp)
         return time;
     sender->newest = is_overtaken ? sender->newest : said;
     return keep_distance(is_overtaken ? &sender->overtaken : &sender->in_order, stamp, time,
-                         timing != ON_TIME, time - said);
+                         timing != ON_TIME, time - said, stream_clock_present(clock));
 }
 
 int64_t sources_place(Sources *sources, const Message *message, const Event *event)

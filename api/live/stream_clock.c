@@ -256,11 +256,15 @@ Timing stream_clock_judge(const StreamClock *clock, int64_t time)
 int64_t stream_clock_follow(StreamClock *clock, int64_t time)
 {
     Timing timing = stream_clock_judge(clock, time);
+    /* Nobody knows where in a gap a late event belongs. */
     vec_each (gap, &clock->gaps)
-        if (gap->kind == GAP_UNPROVEN && time < gap->to - clock->options.tolerance)
+        if (timing == TOO_LATE ||
+            (gap->kind == GAP_UNPROVEN && time < gap->to - clock->options.tolerance))
             gap->kind = GAP_LOSSY;
-    if (timing == TOO_LATE)
+    if (timing == TOO_LATE) {
+        clock->outage.gap.kind = GAP_LOSSY;
         return clock->horizon;
+    }
     if (timing == ON_TIME && clock->pace != PACE_OF_MACHINE)
         learn_pace(clock, time);
     if (timing == TOO_EARLY && clock->pace == PACE_OF_EVENTS && !has_heard(clock))

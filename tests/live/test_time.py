@@ -135,6 +135,7 @@ class Clocks(Watched):
         first.await_lines(1)
         first.stop(signal.SIGKILL)
         del sensors.errors['dying']
+        sensors.errors['new and slow'] = -HOUR
         sensors.go_on(OUTAGE)
         self.check(sensors, first, self.listener(self.broker, *self.options), silent=['dying'])
 
