@@ -210,7 +210,8 @@ static void say_match(Description *out, const Match *match)
     }
     say_expressions(out, "key", &match->keys);
     say_expression(out, "condition", match->condition);
-    say_number(out, "least", match->least);
+    /* A drawn schedule has a count that means nothing, and that its text does not have. */
+    say_number(out, "least", out->part_of && match->kind == MATCH_SCHEDULE ? 0 : match->least);
     say_number(out, "most", match->most);
     vec_each (operand, &match->operands)
         say_match(out, *operand);
