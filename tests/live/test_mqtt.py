@@ -193,7 +193,7 @@ class Protocol:
         pcpn = self.pcpn('--live', '--clock', 'wall', '--broker', self.relay.url, '--publish', '{room}', '--qos', str(qos))
         pcpn.say(*({'room': room, 'value': n} for n, room in enumerate(rooms)))
         self.assertNotEqual(pcpn.finish(), 0)
-        self.broker.publish('end', {'value': -1})
+        self.broker.publish('end', {'value': -1}, qos=2)  # at a lower QoS it could overtake the others
         until(lambda: any('-1}' in line for line in watcher.lines), lambda: watcher.lines)
         return sorted({json.loads(line)['value'] for line in watcher.lines[:-1]}), '\n'.join(pcpn.log)
 
