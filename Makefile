@@ -275,14 +275,14 @@ sanitize-address:
 	    $(MAKE) $(ALL_CORES) $(SANITIZED_TESTS) BUILD=$(BUILD)/address \
 	    CFLAGS='$(SANITIZED) -fsanitize=address,undefined,float-cast-overflow'
 
-# Only replications and batches have threads.
+# Only replications, batches and deliveries have threads.
 sanitize-thread:
 	@MENTIONING='replicate|campaign|batch|--matcher' \
 	    TSAN_OPTIONS='halt_on_error=1:suppressions=$(CURDIR)/tests/tsan.supp' \
 	    tools/fixed-addresses \
 	    $(MAKE) $(ALL_CORES) check BUILD=$(BUILD)/thread CFLAGS='$(SANITIZED) -fsanitize=thread'
 
-FUZZ_TARGETS ?= cep epl tesla medit pcpn cpn ml csv jsonl state checkpoint regexp
+FUZZ_TARGETS ?= cep epl tesla medit pcpn cpn ml csv jsonl state checkpoint regexp message undelivered
 FUZZING ?= -seed=1 -runs=1500
 
 fuzz:
