@@ -46,6 +46,8 @@ struct Sources {
     int64_t tolerance;
     FieldList *keys; /* by event type */
     Table by_name;
+    Table held_until; /* by name without the topic: the last time of what an earlier run held */
+    int64_t last_held;
     Text name;
     Troubles warnings;
     uint64_t late;
@@ -128,6 +130,16 @@ static Sender *add_sender(Sources *sources, const char *name)
     return sender;
 }
 
+static void note_held(Sources *sources, const Event *event)
+{
+    Arena *arena = sources->state->session->arena;
+    const char *name = name_source(sources, &(Message){0}, event);
+    const int64_t *known = table_get(&sources->held_until, name);
+    if (!known || *known < event->time)
+        table_put(arena, &sources->held_until, name,
+                  arena_copy(arena, &event->time, sizeof event->time));
+}
+
 Sources *sources_open(LiveState *state, const Model *model, StreamClock *clock, int64_t tolerance)
 {
     Arena *arena = state->session->arena;
@@ -142,6 +154,9 @@ Sources *sources_open(LiveState *state, const Model *model, StreamClock *clock, 
         if (*entry->key && offset != 0 && !table_get(&sources->by_name, entry->key))
             add_sender(sources, entry->key)->offset = offset;
     }
+    sources->last_held = state->latest;
+    for (size_t i = 0; i < state->held.count; i++)
+        note_held(sources, &state->held.slots.items[i]->event);
     return sources;
 }
 
@@ -287,10 +302,24 @@ static int64_t place(Sources *sources, Sender *sender, int64_t stamp)
                          timing != ON_TIME, time - said, stream_clock_present(clock));
 }
 
+/* The time of this source's last event that an earlier run has left held; else NO_EVENT_YET. */
+static int64_t find_held(Sources *sources, const Event *event)
+{
+    const int64_t *time =
+        sources->held_until.entries.count > 0
+            ? table_get(&sources->held_until, name_source(sources, &(Message){0}, event))
+            : NULL;
+    return time && *time >= sources->state->clock ? *time : NO_EVENT_YET;
+}
+
 int64_t sources_place(Sources *sources, const Message *message, const Event *event)
 {
     Table *all = &sources->by_name;
-    bool is_on_time = stream_clock_judge(sources->clock, event->time) == ON_TIME;
+    if (sources->state->clock > sources->last_held)
+        sources->held_until = (Table){0};
+    int64_t held = find_held(sources, event);
+    bool is_on_time = stream_clock_judge(sources->clock, event->time) == ON_TIME &&
+                      (held <= event->time || held <= stream_clock_present(sources->clock));
     if (is_on_time && all->entries.count == 0)
         return stream_clock_follow(sources->clock, event->time);
     const char *name = name_source(sources, message, event);
@@ -299,5 +328,10 @@ int64_t sources_place(Sources *sources, const Message *message, const Event *eve
         return stream_clock_follow(sources->clock, event->time);
     if (!sender && all->entries.count >= MOST_SOURCES)
         sender = table_get(all, name = "further sources");
-    return place(sources, sender ? sender : add_sender(sources, name), event->time);
+    sender = sender ? sender : add_sender(sources, name);
+    /* Newer events wait behind those that were put off before the restart, too. */
+    if (sender->newest == NO_EVENT_YET && held != NO_EVENT_YET)
+        sender->in_order = (Series){event->time, held, .is_delayed = true,
+                                    .shrinking = CATCHING_UP / (CATCHING_UP + 1.0)};
+    return place(sources, sender, event->time);
 }

@@ -95,7 +95,7 @@ class Broker:
 
     def start(self):
         self.process = Process(self.test, [MOSQUITTO, '-c', 'broker.conf'])
-        self.process.await_log(' running')
+        until(lambda: any(line.endswith(' running') for line in self.process.log), lambda: f'a broker: {self.process.log}')
 
     def stop(self, how=signal.SIGTERM):
         self.process.stop(how)

@@ -146,7 +146,6 @@ class Soak(LiveTest):
         self.broker.stop()
         time.sleep(seconds)
         self.broker.start()
-        until(lambda: any(line.endswith(' running') for line in self.broker.process.log), lambda: self.broker.process.log)
         self.building.connect(self.broker)
 
     def kill(self, seconds):

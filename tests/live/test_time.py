@@ -126,6 +126,19 @@ class Clocks(Watched):
         self.assertEqual(events_of([pcpn], 'Burst'), [])
         pcpn.await_log('Reading(room = "buffered"): 100 late')
 
+    def test_newer_readings_wait_behind_a_buffer_across_a_kill(self):
+        self.write('model.cep', WATCH.replace('2 seconds of silence', '1 hour of silence'))
+        first, start = self.pcpn('--live', '--state', 'state'), now()
+        first.say({'@time': start, 'room': 'steady', 'n': 0})
+        first.await_lines(1)
+        first.say(*({'@time': start - 60_000 + 2000 * n, 'room': 'buffered', 'n': n} for n in range(25)))
+        first.await_lines(3)
+        first.stop(signal.SIGKILL)
+        second = self.pcpn('--live', '--state', 'state')
+        second.say({'@time': now(), 'room': 'buffered', 'n': 25})
+        self.assertEqual(second.finish(), 0)
+        self.assertEqual([event['n'] for event in events_of([first, second], 'Echo')], [0, *range(26)])
+
     def test_offsets_and_a_stamp_from_the_future_outlive_a_kill(self):
         first, sensors = self.start(right=0, fast=240_000, odd=0, dying=0)
         sensors.go_on(0.5)
