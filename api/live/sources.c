@@ -240,6 +240,8 @@ static void note_lateness(Sources *sources, Sender *sender, int64_t stamp, int64
         log_line(&sources->state->log,
                  "pcpn: warning: %s is %s late, so it counts at a later time than it says",
                  sender->name, roughly(delay).text);
+    if (sender->late == 0) /* so that it is on record after a restart */
+        live_set_offset(sources->state, sender->name, sender->offset);
     sender->late_stamp = stamp;
     sender->lag = lag;
     sender->worst_lag = delay > sender->worst_lag ? delay : sender->worst_lag;
@@ -302,24 +304,25 @@ static int64_t place(Sources *sources, Sender *sender, int64_t stamp)
                          timing != ON_TIME, time - said, stream_clock_present(clock));
 }
 
-/* The time of this source's last event that an earlier run has left held; else NO_EVENT_YET. */
-static int64_t find_held(Sources *sources, const Event *event)
+/* The time of the last event that an earlier run has held for this source, if that had been late
+ * or off. Else NO_EVENT_YET. */
+static int64_t find_held(Sources *sources, const Message *message, const Event *event)
 {
+    const LiveState *state = sources->state;
+    if (state->clock > sources->last_held || sources->held_until.entries.count == 0 ||
+        !table_get(&state->offsets.by_source, name_source(sources, message, event)))
+        return NO_EVENT_YET;
     const int64_t *time =
-        sources->held_until.entries.count > 0
-            ? table_get(&sources->held_until, name_source(sources, &(Message){0}, event))
-            : NULL;
-    return time && *time >= sources->state->clock ? *time : NO_EVENT_YET;
+        table_get(&sources->held_until, name_source(sources, &(Message){0}, event));
+    return time && *time >= state->clock ? *time : NO_EVENT_YET;
 }
 
 int64_t sources_place(Sources *sources, const Message *message, const Event *event)
 {
     Table *all = &sources->by_name;
-    if (sources->state->clock > sources->last_held)
-        sources->held_until = (Table){0};
-    int64_t held = find_held(sources, event);
-    bool is_on_time = stream_clock_judge(sources->clock, event->time) == ON_TIME &&
-                      (held <= event->time || held <= stream_clock_present(sources->clock));
+    int64_t held = find_held(sources, message, event);
+    bool is_on_time =
+        held <= event->time && stream_clock_judge(sources->clock, event->time) == ON_TIME;
     if (is_on_time && all->entries.count == 0)
         return stream_clock_follow(sources->clock, event->time);
     const char *name = name_source(sources, message, event);
