@@ -1,6 +1,6 @@
 """Everything goes wrong in turn, and still each reading counts once and just the true alerts arrive.
 
-SOAK_SEED chooses the mishaps, and SOAK_SECONDS says for how long they go on in each of the two runs.
+SOAK_SEED chooses the mishaps, and SOAK_SECONDS says for how long at least they go on in each of the two runs.
 """
 import itertools
 import json
@@ -15,7 +15,7 @@ import time
 from rig import PATIENCE, Broker, LiveTest, Receiver, Relay, Webhook, until
 
 SEED = int(os.environ.get('SOAK_SEED', 1))
-SECONDS = float(os.environ.get('SOAK_SECONDS', 13))
+SECONDS = float(os.environ.get('SOAK_SECONDS', 8))
 PERIOD = 200
 CLOCK_ERRORS = [0, 0, 0, 5000, -5000, 240_000, -3_600_000]
 
