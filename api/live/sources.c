@@ -151,7 +151,8 @@ Sources *sources_open(LiveState *state, const Model *model, StreamClock *clock, 
         sources->keys[i] = find_keys(arena, model, &types->items[i]);
     vec_each (entry, &state->offsets.by_source.entries) {
         int64_t offset = *(const int64_t *)entry->value;
-        if (*entry->key && offset != 0 && !table_get(&sources->by_name, entry->key))
+        if (!stream_clock_owns_offset(entry->key) && offset != 0 &&
+            !table_get(&sources->by_name, entry->key))
             add_sender(sources, entry->key)->offset = offset;
     }
     sources->last_held = state->latest;
@@ -210,6 +211,11 @@ void sources_give_account(const Sources *sources)
 
 /* Placing */
 
+static int64_t at_most(int64_t value, int64_t most)
+{
+    return value < most ? value : most;
+}
+
 static void set_offset(Sources *sources, Sender *sender, int64_t offset, int64_t error)
 {
     if (offset != 0 && sender->offset == 0 && trouble_is_told(&sources->warnings))
@@ -230,12 +236,15 @@ static bool lags_steadily(const Sources *sources, const Sender *sender, int64_t 
 }
 
 /* The event counts at the given time. If its clock proves slow, the next ones count a little after
- * the horizon: that leaves room for jitter, and no hole that would look like a silence. */
+ * the horizon: that leaves room for jitter, and no hole that would look like a silence. While the
+ * net waits before a gap, that is where the horizon is about to be, or the offset would keep the
+ * lag. */
 static void note_lateness(Sources *sources, Sender *sender, int64_t stamp, int64_t time)
 {
     int64_t lag = stream_clock_present(sources->clock) - stamp, delay = lag + sender->offset;
+    int64_t lag_to_keep = at_most(stream_clock_present(sources->clock) - time, sources->tolerance);
     if (lags_steadily(sources, sender, stamp, lag))
-        set_offset(sources, sender, stamp - time - sources->tolerance / GROWTH, -lag);
+        set_offset(sources, sender, lag_to_keep - lag - sources->tolerance / GROWTH, -lag);
     else if (sender->late == 0 && trouble_is_told(&sources->warnings))
         log_line(&sources->state->log,
                  "pcpn: warning: %s is %s late, so it counts at a later time than it says",
@@ -247,11 +256,6 @@ static void note_lateness(Sources *sources, Sender *sender, int64_t stamp, int64
     sender->worst_lag = delay > sender->worst_lag ? delay : sender->worst_lag;
     sender->late++;
     sources->late++;
-}
-
-static int64_t at_most(int64_t value, int64_t most)
-{
-    return value < most ? value : most;
 }
 
 /* Returns the time, which is put off if it would be too near to that of the event before. Distances

@@ -19,6 +19,9 @@ enum {
  * the machine's pace, and NO_EVENT_YET at that of the events. */
 static const char MACHINE[] = "";
 
+/* Likewise the end of the last gap that does not count, since the net may not have passed it. */
+static const char LOSSY_UNTIL[] = "\n";
+
 typedef enum Pace {
     PACE_OF_EVENTS,
     PACE_STEADY, /* as fast as the machine's clock, but behind it */
@@ -91,6 +94,11 @@ static int64_t machine_time(const StreamClock *clock)
     return (int64_t)(clock->now + clock->machine_base);
 }
 
+bool stream_clock_owns_offset(const char *name)
+{
+    return string_equal(name, MACHINE) || string_equal(name, LOSSY_UNTIL);
+}
+
 bool stream_clock_is_current(const StreamClock *clock)
 {
     return clock->pace != PACE_OF_EVENTS && !clock->outage.is_on;
@@ -102,6 +110,25 @@ static void add_gap(StreamClock *clock, Gap gap)
 {
     if (gap.from < gap.to)
         vec_push(clock->state->session->arena, &clock->gaps, gap);
+}
+
+static int64_t lossy_until(const StreamClock *clock)
+{
+    const int64_t *time = table_get(&clock->state->offsets.by_source, LOSSY_UNTIL);
+    return time ? *time : NO_EVENT_YET;
+}
+
+/* A restart makes one gap of all that the net has not passed, and must know if it may count. */
+static void save_lossy_gaps(StreamClock *clock)
+{
+    const Outage *outage = &clock->outage;
+    int64_t until =
+        outage->is_on && outage->gap.kind == GAP_LOSSY ? outage->gap.from + 1 : NO_EVENT_YET;
+    vec_each (gap, &clock->gaps)
+        if (gap->kind == GAP_LOSSY)
+            until = later(until, gap->to);
+    if (until > clock->horizon && until > lossy_until(clock))
+        live_set_offset(clock->state, LOSSY_UNTIL, until);
 }
 
 static void begin_outage(StreamClock *clock, int64_t from)
@@ -347,6 +374,7 @@ bool stream_clock_advance(StreamClock *clock, double proven, bool is_connected)
         end_outage(clock);
     if (!clock->outage.is_on)
         clock->alive_at = fmax(clock->alive_at, proven);
+    save_lossy_gaps(clock);
     if (clock->state->held.count > MOST_HELD)
         return advance_to(clock, later(clock->heard_time, sorter_first_time(&clock->state->held)));
     return clock->heard_time == NO_EVENT_YET ||
@@ -400,6 +428,8 @@ StreamClock *stream_clock_open(LiveState *state, StreamClockOptions options)
     clock->heard_time = earlier(clock->heard_time, stream_clock_present(clock));
     if (stream_clock_present(clock) - clock->horizon > LONGEST_HICCUP) {
         begin_outage(clock, clock->horizon);
+        if (lossy_until(clock) > clock->horizon)
+            clock->outage.gap.kind = GAP_LOSSY;
         if (!options.has_broker)
             end_outage(clock);
     }

@@ -43,6 +43,9 @@ int64_t stream_clock_follow(StreamClock *clock, int64_t time);
 
 int64_t stream_clock_present(const StreamClock *clock);
 
+/* Whether that name among the state's offsets is the clock's own, and not a source's. */
+bool stream_clock_owns_offset(const char *name);
+
 /* Whether a message's arrival tells when it was sent. */
 bool stream_clock_is_current(const StreamClock *clock);
 

@@ -152,6 +152,22 @@ class Clocks(Watched):
         sensors.go_on(OUTAGE)
         self.check(sensors, first, self.listener(self.broker, *self.options), silent=['dying'])
 
+    def test_a_slow_clock_that_is_found_just_after_an_outage(self):
+        """The net is then far behind, which must not go into the offset, nor be forgotten in a kill."""
+        first, sensors = self.start(right=0)
+        first.await_lines(1)
+        first.stop(signal.SIGKILL)
+        sensors.go_on(2 * OUTAGE)
+        second = self.listener(self.broker, *self.options)
+        sensors.errors['slow'] = -HOUR
+        second.await_log('60 minutes behind')
+        sensors.go_on(0.4)
+        second.stop(signal.SIGKILL)
+        sensors.go_on(OUTAGE)
+        third = self.listener(self.broker, *self.options)
+        sensors.go_on(OUTAGE)
+        self.check(sensors, first, second, third)
+
     def test_all_clocks_may_be_off_alike(self):
         pcpn, sensors = self.start(a=-HOUR, b=-HOUR)
         sensors.go_on(5)
